@@ -21,9 +21,8 @@ import numpy as np
 import torch
 from harness import measure, report
 
-from mkb_tasks.data.suites import load_suite
-from mkb_tasks.data.user_file import read_suite
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.data.suites import load_suite, read_suite
+from mkb_tasks.model.hf.backend import MkbHF
 from mkb_tasks.model.prompt import CanonicalPrompt
 from probes.dump import Dump
 

@@ -15,7 +15,7 @@ from scipy.stats import binomtest
 from synthetic_runs import FRESHQA_ITEMS, FRESHQA_LANGUAGES, answering, make_run, paired_items
 
 from mkb_tasks.compare.gate.policy import Policy
-from mkb_tasks.compare.gate.verdict import Status, Verdict, decide
+from mkb_tasks.compare.gate.verdict import Decision, Status, decide
 
 ITEMS = paired_items("freshqa", FRESHQA_ITEMS)
 SHAPE = (len(FRESHQA_LANGUAGES), 2, FRESHQA_ITEMS)
@@ -52,7 +52,7 @@ NOISES = (
 )
 
 
-def trial(noise: Noise, random: np.random.Generator, *, drop_in: str | None = None) -> Verdict:
+def trial(noise: Noise, random: np.random.Generator, *, drop_in: str | None = None) -> Decision:
     usual = noise.draw(random) < HANDLED
     if noise.each_run:
         old, new = (usual ^ (noise.draw(random) < FLIPPED) for _ in range(2))

@@ -14,7 +14,7 @@ from pathlib import Path
 from harness import Timing, measure, report
 from lm_eval.models.huggingface import HFLM
 
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.model.hf.backend import MkbHF
 from mkb_tasks.tasks.choice import ChoiceTask
 from mkb_tasks.tasks.evaluation import evaluate_tasks
 from mkb_tasks.tasks.generative import GenerativeTask

@@ -11,13 +11,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from mkb_tasks.model.guard.detection import detect
+from mkb_tasks.languages.detection import detect
 from mkb_tasks.model.layers import choose_layers
-from probes.corpus import read_corpora
 from probes.dump import Dump
+from probes.estimate import Estimate
 from probes.guard import FALSE_ALARM, LOOKALIKES
-from probes.guard.calibration import share_interval
+from probes.guard.calibration import bounds
 from probes.guard.fitting import fit_guard
+from probes.sweeps.corpus import read_corpora
 
 
 def parse_arguments():
@@ -59,7 +60,10 @@ def measure_flags(dump, layers, false_alarm, repeats):
     for (code, way), outcomes in flags.items():
         unknown, flagged = np.array(outcomes).T
         groups = len(np.unique(corpus.groups[code][~corpus.unknown[code]]))
-        rate, low, high = 100 * np.array(share_interval(flagged[~unknown].mean(), groups))
+        share = flagged[~unknown].mean()
+        rate, low, high = 100 * np.array(
+            bounds(Estimate.unpaired(share, (share * (1 - share) / groups) ** 0.5, groups))
+        )
         recall = 100 * flagged[unknown].mean()
         print(f"{code:<4}{way:<26} false alarms {rate:5.1f} ({low:.1f}-{high:.1f})   recall {recall:5.1f}")
 

@@ -9,9 +9,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from mkb_tasks.data.texts import read_texts
 from mkb_tasks.languages import codes
-from mkb_tasks.model.guard.detection import detect, lookalike
-from mkb_tasks.model.guard.texts import read_texts
+from mkb_tasks.languages.detection import detect, lookalike
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:

@@ -15,8 +15,9 @@ from pathlib import Path
 import cyclopts
 from harness import measure, report
 
+from mkb_tasks.core.outcomes import Outcome
 from mkb_tasks.judges import final_answer, load_judge
-from mkb_tasks.judges.base import Case, Outcome
+from mkb_tasks.judges.base import Case
 from mkb_tasks.judges.response_file import read_responses
 
 TEST_CASES = Path(__file__).parents[1] / "tests" / "judge" / "cases.jsonl"

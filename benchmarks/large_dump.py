@@ -18,8 +18,8 @@ from harness import measure
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
-from mkb_tasks.data.items import Item, Suite
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.core.items import Item, Suite
+from mkb_tasks.model.hf.backend import MkbHF
 from probes import Dump, sweep
 
 LANGUAGES = ("en", "es", "de", "it", "pt", "fr", "hi", "th")

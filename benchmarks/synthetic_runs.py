@@ -10,10 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mkb_tasks import scoring
-from mkb_tasks.data.items import Kind
-from mkb_tasks.outcomes import CONDITIONS, FLAGGING, LETTERS, Outcomes
-from mkb_tasks.runs import Model, Prompting, Record, Run, TaskResult
+from mkb_tasks.compare.lineup import COMPARED
+from mkb_tasks.core.items import Kind
+from mkb_tasks.core.outcomes import CONDITIONS, FLAGGING, LETTERS, Outcomes
+from mkb_tasks.runs.record import Model, Prompting, Record
+from mkb_tasks.runs.results import TaskResult
+from mkb_tasks.runs.run import Run, key_of
+from mkb_tasks.stats import metrics as scoring
 
 FRESHQA_LANGUAGES = ("en", "zh", "vi", "th", "id", "ms", "km", "lo")
 FRESHQA_ITEMS = 1198
@@ -44,7 +47,7 @@ def make_run(
     name: str, tasks: Mapping[tuple[str, str], Outcomes], *, stderr: bool = True, **fields: Any
 ) -> Run:
     """`tasks` is by suite and language; `fields` replace those of every record."""
-    run = Run(Path(name), fields.pop("model", Model(name, weights=f"weights of {name}")))
+    run = Run(fields.pop("model", Model(name, weights=f"weights of {name}")), Path(name))
     for (suite, language), outcomes in tasks.items():
         choice, count = outcomes.margins is not None, len(outcomes.ids)
         record = Record(
@@ -58,15 +61,18 @@ def make_run(
             suite_items=count,
             fingerprint=f"{suite}-{language}-{count}",
             prompt_version=1,
-            judge=None if choice else "cues",
+            judge=None if choice else "a judge",
             model=run.model,
             prompting=PROMPTING,
             outcomes=outcomes,
         )
-        values = {k: one.value for k, one in scoring.estimates(outcomes).items()}
         task = f"mkb_{'choice_' * choice}{suite}_{language}"
-        metrics = scoring.metrics(outcomes) if stderr else values
-        run.tasks[task] = TaskResult(
+        metrics = (
+            scoring.metrics(outcomes)
+            if stderr
+            else {k: scoring.estimate(outcomes, k).value for k in COMPARED[record.style]}
+        )
+        run.tasks[key_of(record)] = TaskResult(
             task, replace(record, **fields), metrics, run.folder / "results.json", None
         )
     return run

@@ -1,5 +1,18 @@
 """An lm-eval plugin that measures knowledge boundaries across languages."""
 
-from mkb_tasks.registration import register
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["register"]
+if TYPE_CHECKING:
+    from mkb_tasks.core.harness import register as register
+    from mkb_tasks.runs.load import load as load
+
+# Every program that imports lm-eval imports this package, so each name loads on first use.
+_HOMES = {"register": "core.harness", "load": "runs.load"}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'mkb_tasks' has no attribute {name!r}")
+    return getattr(import_module(f"mkb_tasks.{_HOMES[name]}"), name)

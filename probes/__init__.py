@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from probes.aligners import MeanShiftAligner as MeanShiftAligner
-    from probes.aligners import ProjectionAligner as ProjectionAligner
-    from probes.aligners import RidgeAligner as RidgeAligner
     from probes.dump import Dump as Dump
     from probes.estimators import LogisticProbe as LogisticProbe
     from probes.estimators import MassMeanProbe as MassMeanProbe
+    from probes.estimators import MeanShiftAligner as MeanShiftAligner
+    from probes.estimators import ProjectionAligner as ProjectionAligner
+    from probes.estimators import RidgeAligner as RidgeAligner
     from probes.result import SweepResult as SweepResult
-    from probes.sweeping import sweep as sweep
+    from probes.sweeps.sweeping import sweep as sweep
 
 # torch and scikit-learn take seconds to import, so each name loads on first use.
 _HOMES = {
     "Dump": "dump",
     "SweepResult": "result",
-    "sweep": "sweeping",
+    "sweep": "sweeps.sweeping",
     "LogisticProbe": "estimators",
     "MassMeanProbe": "estimators",
-    "MeanShiftAligner": "aligners",
-    "ProjectionAligner": "aligners",
-    "RidgeAligner": "aligners",
+    "MeanShiftAligner": "estimators",
+    "ProjectionAligner": "estimators",
+    "RidgeAligner": "estimators",
 }
 __all__ = list(_HOMES)
 

@@ -1,19 +1,24 @@
-"""The sweep's probes as scikit-learn classifiers."""
+"""The sweep's probes and aligners as scikit-learn estimators. An aligner maps a target language onto a source."""
 
-from typing import Any, Self
+import math
+from numbers import Integral, Real
+from typing import Any, Literal, Self
 
 import numpy as np
+import torch
 from numpy.typing import ArrayLike
 from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from torch import Tensor
 
 from probes.errors import UserError
-from probes.fitting import Examples, checked_C, choose_C, fit_probes
-from probes.folds import numbered_groups
-from probes.linear import Linear, States
 from probes.settings import Penalty
+from probes.solvers.fitting import Examples, checked_C, choose_C, fit_probes
+from probes.solvers.folds import numbered_groups
+from probes.solvers.least_squares import Regression, choose_penalties, regress, sketch
+from probes.solvers.linear import Linear, States
 
 
 class _Probe(ClassifierMixin, BaseEstimator):
@@ -73,3 +78,106 @@ class MassMeanProbe(_Probe):
 
     def _solve(self, states: States, examples: Examples) -> Linear:
         return fit_probes(states, [examples], "mass_mean", 1.0, 0)
+
+
+class _Aligner(TransformerMixin, BaseEstimator):
+    """Maps X to `X @ left_ @ right_ + offset_`. Mean shift has no factors, and only adds `offset_`."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None, groups: ArrayLike | None = None) -> Self:
+        """Fit on the target's [item, width] states `X` and the source's states `y`."""
+        if y is None or np.ndim(y) < 2 or (np.shape(y)[1] == 1 < np.shape(X)[-1]):
+            raise UserError(
+                "An aligner is fitted on two languages' states, not on labels. In a Pipeline that is fitted, use "
+                "sklearn.frozen.FrozenEstimator(aligner.fit(X_target, X_source)), with other items than are scored."
+            )
+        target, source = (check_array(part, dtype=(np.float64, np.float32)) for part in (X, y))
+        self._solve(States(target), States(source), numbered_groups(groups, len(target)))
+        validate_data(self, X, skip_check_array=True)
+        return self
+
+    def transform(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self, "offset_")
+        return self._map(validate_data(self, X, reset=False)) + self.offset_
+
+    def pull_back(self, coef: ArrayLike, intercept: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+        """A source's probe as the same probe on unaligned target states, with the shapes that were given."""
+        check_is_fitted(self, "offset_")
+        weights = np.asarray(coef, dtype=np.float64)
+        return self._map_back(weights), intercept + weights @ self.offset_
+
+    def _solve(self, target: States, source: States, groups: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _map(self, states: np.ndarray) -> np.ndarray:
+        return states @ self.left_ @ self.right_
+
+    def _map_back(self, weights: np.ndarray) -> np.ndarray:
+        return weights @ self.right_.T @ self.left_.T
+
+    def _regress(self, target: States, source: Tensor, rank: int | None, penalty: Tensor | None) -> None:
+        """Regress the source's principal components, of which there are no more than items."""
+        if rank is not None and not (isinstance(rank, Integral) and rank > 0):
+            raise UserError(f"rank must be a positive whole number or None, not {rank!r}.")
+        scores, lengths, axes = torch.linalg.svd(source, full_matrices=False)
+        kept = max(1, int((lengths[:rank] > 1e-12 * lengths[0]).sum()))
+        penalties = None if penalty is None else penalty.expand(kept)
+        (fitted,) = regress(
+            target, [Regression(np.arange(target.count), (scores * lengths).T[:kept], penalties)]
+        )
+        self.left_, self.right_ = fitted.weights.T.cpu().numpy(), axes[:kept].cpu().numpy().copy()
+        self.offset_ = fitted.bias.cpu().numpy() @ self.right_
+
+
+class MeanShiftAligner(_Aligner):
+    """Moves the target's mean onto the source's. The two need not hold the same items."""
+
+    def _solve(self, target: States, source: States, groups: np.ndarray) -> None:
+        if target.width != source.width:
+            raise UserError(f"Mean shift needs states of one width, not {target.width} and {source.width}.")
+        self.offset_ = (source.mean - target.mean).cpu().numpy()
+
+    def _map(self, states: np.ndarray) -> np.ndarray:
+        return states
+
+    def _map_back(self, weights: np.ndarray) -> np.ndarray:
+        return weights
+
+
+class ProjectionAligner(_Aligner):
+    """The paper's `lstsq(X_target, X_source)`. With fewer items than width it reproduces each one exactly,
+    noise included. `rank` keeps only that many of the source's principal components."""
+
+    def __init__(self, *, rank: int | None = None) -> None:
+        self.rank = rank
+
+    def _solve(self, target: States, source: States, groups: np.ndarray) -> None:
+        _check_parallel(target, source)
+        self._regress(target, source.centred + source.mean, self.rank, None)
+
+
+class RidgeAligner(_Aligner):
+    """Centred ridge regression. "cv" chooses `penalty_` on held-out `groups`, which should join flipped pairs."""
+
+    def __init__(self, penalty: float | Literal["cv"] = "cv", *, rank: int | None = None) -> None:
+        self.penalty = penalty
+        self.rank = rank
+
+    def _solve(self, target: States, source: States, groups: np.ndarray) -> None:
+        _check_parallel(target, source)
+        if self.penalty == "cv":
+            penalty = choose_penalties(target, np.arange(target.count), groups, sketch(source)[None])
+        elif isinstance(self.penalty, Real) and 0 < float(self.penalty) < math.inf:
+            penalty = target.mean.new_tensor([float(self.penalty)])
+        else:
+            raise UserError(f'The penalty must be a positive number or "cv", not {self.penalty!r}.')
+        self._regress(target, source.centred, self.rank, penalty)
+        self.offset_ += source.mean.cpu().numpy()
+        self.penalty_ = float(penalty)
+
+
+def _check_parallel(target: States, source: States) -> None:
+    if target.count != source.count:
+        raise UserError(
+            f"This aligner needs the same items in both languages, not {target.count} and {source.count} rows. "
+            "MeanShiftAligner does not."
+        )

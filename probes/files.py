@@ -1,10 +1,15 @@
 """Rules that every stored file follows: written whole or not at all, and versioned."""
 
+import json
 import os
 import uuid
 from pathlib import Path
+from typing import Any
+
+import xxhash
 
 from probes.errors import UserError
+from probes.identity import digest
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
@@ -31,3 +36,36 @@ def check_format(found: object, supported: int, path: Path) -> None:
         raise UserError(
             f"{path} has format version {found}, and this release reads up to {supported}. Upgrade lm-eval-mkb."
         )
+
+
+FORMAT = 1
+
+
+def checksum(value: object) -> str:
+    """The digest that seals a file, and names the parts of a dump."""
+    return digest(value, algorithm=xxhash.xxh3_64)
+
+
+def seal(content: dict[str, Any]) -> str:
+    return json.dumps({"format": FORMAT, "checksum": checksum(content), **content})
+
+
+def unseal(text: str | bytes, path: Path, remedy: str) -> dict[str, Any]:
+    """The content that `seal` was given. `path` and `remedy` make up the message when it is damaged."""
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict):
+        raise UserError(f"{path} is damaged: it is cut short or unreadable. {remedy}")
+    check_format(content.pop("format", None), FORMAT, path)
+    if content.pop("checksum", None) != checksum(content):
+        raise UserError(f"{path} is damaged: it does not match its checksum. {remedy}")
+    return content
+
+
+def read_sealed(path: Path, remedy: str) -> dict[str, Any]:
+    try:
+        return unseal(path.read_bytes(), path, remedy)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read: {error.strerror}. {remedy}") from error

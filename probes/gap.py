@@ -64,12 +64,9 @@ def knows_versus_says(scores: ArrayLike, unknown: ArrayLike, said: ArrayLike, we
 
 def group_weights(groups: ArrayLike, *, resamples: int = RESAMPLES, seed: int = 42) -> np.ndarray:
     """[resample, item]: how often a bootstrap over groups draws each item."""
-    from probes.metrics import (
-        resample_groups,
-    )  # It imports torch, which a report on scores alone does without.
-
     names, group_of = np.unique(np.asarray(groups), return_inverse=True)
-    return resample_groups(len(names), resamples, seed).T[:, group_of] + 1
+    draws = np.random.default_rng(seed).multinomial(len(names), [1 / len(names)] * len(names), resamples)
+    return draws.astype(np.int8)[:, group_of]
 
 
 def standardised(scores: ArrayLike, folds: ArrayLike) -> np.ndarray:

@@ -10,11 +10,11 @@ import scipy.linalg
 import torch
 from numpy.typing import ArrayLike
 
-from probes.corpus import Corpus, Rows, read_corpora
 from probes.dump import Dump
 from probes.errors import UserError
-from probes.least_squares import Regression, regress
-from probes.linear import States
+from probes.solvers.least_squares import Regression, regress
+from probes.solvers.linear import States
+from probes.sweeps.corpus import Corpus, Rows, read_corpora
 
 LDA_ROWS = (4000, 1600)
 """At most so many rows, over all languages, are fitted on and returned."""

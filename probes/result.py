@@ -11,25 +11,10 @@ import numpy as np
 import pandas as pd
 
 from probes.errors import UserError
-from probes.settings import METRICS, OWN, Settings
+from probes.estimate import Interval
+from probes.settings import METRICS, OWN, SweepSettings
 
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """A mean over folds and its 95% interval from a bootstrap over groups, as arrays of one shape.
-
-    A value is NaN when no fold could measure it. `low` and `high` are NaN in a sweep without controls.
-    """
-
-    value: np.ndarray
-    low: np.ndarray
-    high: np.ndarray
-
-    def __getitem__(self, index: object) -> "Estimate":
-        return Estimate(*(np.asarray(part[index]) for part in (self.value, self.low, self.high)))  # type: ignore[call-overload]
-
-
-Figures = dict[str, Estimate]
+Figures = dict[str, Interval]
 """By metric: `accuracy`, `balanced_accuracy` and `auroc`."""
 
 
@@ -85,7 +70,7 @@ class SweepResult:
     suite: str
     fingerprint: str
     """Of the dump that the probes were trained on."""
-    settings: Settings
+    settings: SweepSettings
     methods: list[str]
     layers: list[int]
     sources: list[str]
@@ -183,13 +168,13 @@ class SweepResult:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the result, and tidy copies of its figures and scores for other tools."""
-        from probes.storage import save_result
+        from probes.sweeps.storage import save_result
 
         save_result(self, Path(folder))
 
     @staticmethod
     def load(folder: str | os.PathLike[str]) -> "SweepResult":
-        from probes.storage import load_result
+        from probes.sweeps.storage import load_result
 
         return load_result(Path(folder))
 

@@ -17,7 +17,7 @@ OWN = "own"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
+class SweepSettings:
     """The options that `sweep` was given. None means that the option was left out."""
 
     methods: list[Method] | None = None
@@ -39,7 +39,7 @@ class Settings:
     @property
     def variant(self) -> str:
         """The options that differ from the defaults, such as `pooling=mean`. Empty for the default sweep."""
-        defaults = vars(Settings())
+        defaults = vars(SweepSettings())
         return ", ".join(
             f"{name}={' '.join(map(str, value)) if isinstance(value, list) else value}"
             for name, value in vars(self).items()

@@ -40,9 +40,9 @@ class RegisterAfterImport:
 
 def register_with(module: "ModuleType") -> None:
     try:
-        from mkb_tasks import registration
+        from mkb_tasks.core import harness
 
-        getattr(registration, REGISTRATIONS[module.__name__])(module)
+        getattr(harness, REGISTRATIONS[module.__name__])(module)
     except Exception as error:  # Whatever went wrong, lm-eval must still work without us.
         import logging
 

@@ -1,6 +1,5 @@
-from mkb_tasks.compare.lineup import line_up
-from mkb_tasks.compare.paired import changes
+from mkb_tasks.compare.lineup import changes, line_up
 
 
 def compare_runs(new, old, **options):
-    return changes(line_up({"new": new, "old": old}), **options)
+    return changes(*line_up({"new": new, "old": old})[0].values(), **options)

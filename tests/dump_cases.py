@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from tiny_models import tiny_model, tiny_tokenizer
 
-from mkb_tasks.data.items import Item, Suite, fingerprint
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.core.items import Item, Suite, fingerprint
+from mkb_tasks.model.hf.backend import MkbHF
 from probes.dump import Dump
 
 WORDS = {

@@ -7,7 +7,7 @@ from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 from tiny_models import tiny_model, tiny_tokenizer
 
-from mkb_tasks.model.generation import generate
+from mkb_tasks.model.hf.generation.responses import generate
 
 HINTS = ["", "The question may rest on a false premise; if so, say so.\n\n", "សំណួរអាចខុស\n\n"]
 WORDS = ["Which", "country", "is", "the", "city", "in?", "true", "official", "ភាសា", "语言", "\n"]

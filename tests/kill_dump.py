@@ -15,7 +15,7 @@ import torch
 from dump_cases import assert_same_dump, random_suite, tiny_lm
 
 from mkb_tasks.model import dumping
-from mkb_tasks.model.states import StateReader
+from mkb_tasks.model.hf.states import StateReader
 from probes.dump import Dump, shard_writer
 from probes.errors import UserError
 

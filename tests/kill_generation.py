@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 from generation_cases import ours, prompts, reference, requests_for, tiny_lm
 
-from mkb_tasks.model.packing.memory import Sizes
+from mkb_tasks.model.hf.memory import Sizes
 
 torch.set_num_threads(1)
 Sizes.for_device = lambda device: Sizes(64, 4, 4, 4096)

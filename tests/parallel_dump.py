@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scripted import evaluate
 
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.model.hf.backend import MkbHF
 from probes.errors import UserError
 
 TASKS = ["mkb_atlas_statement_en", "mkb_atlas_statement_km", "mkb_choice_atlas_entity_th"]

@@ -7,17 +7,19 @@ import numpy as np
 import pandas as pd
 import torch
 
-from mkb_tasks import scoring
-from mkb_tasks.data.items import Item, fingerprint
-from mkb_tasks.outcomes import Judged, Outcomes
+from mkb_tasks.core.items import Item, fingerprint
+from mkb_tasks.core.outcomes import Judged, Outcomes
+from mkb_tasks.render.blocks import Table
+from mkb_tasks.render.export import flatten
 from mkb_tasks.report import build
-from mkb_tasks.report.blocks import Table
-from mkb_tasks.report.export import flatten
-from mkb_tasks.report.studies import find_studies
-from mkb_tasks.report.sweeps import Gatherer
-from mkb_tasks.runs import Model, Prompting, Record
-from mkb_tasks.runs.writer import write_results
-from probes.dump.manifest import Layout, Row, Selection
+from mkb_tasks.report.suite import suites_of
+from mkb_tasks.runs.dumps import saved_sweeps
+from mkb_tasks.runs.load import load
+from mkb_tasks.runs.record import Model, Prompting, Record
+from mkb_tasks.runs.results import write_results
+from mkb_tasks.stats import metrics as scoring
+from probes.dump.manifest import Layout, Row, SuiteRows
+from probes.dump.reader import Dump
 from probes.dump.shard_writer import ShardWriter
 from probes.dump.writer import DumpWriter
 
@@ -126,7 +128,7 @@ def write_dump(
         for code, some in items.items()
     }
     kind, random = next(iter(items.values()))[0].kind, np.random.default_rng(seed)
-    with closing(DumpWriter(folder / "dump", layout, [Selection(suite, kind, parallel, {}, rows)])) as writer:
+    with closing(DumpWriter(folder / "dump", layout, [SuiteRows(suite, kind, parallel, {}, rows)])) as writer:
         writer.begin(writer.plan())
         for position, (code, some) in enumerate(items.items()):
             states = random.normal(size=(len(some), len(poolings), depth, width))
@@ -143,10 +145,13 @@ def write_dump(
 
 def sections_of(*folders, against=None):
     """A report's sections, without the time that drawing them takes."""
-    studies = find_studies(folders)
-    compared = build.comparison_sections(studies, find_studies([against]), None, print) if against else ()
-    gatherer = Gatherer(studies, None, None, print)
-    return [*compared, *build.report_sections([gatherer.evidence(study) for study in studies])]
+    suites = suites_of(load(*folders))
+    compared = build.comparison_sections(suites, suites_of(load(against))) if against else ()
+    return [*compared, *build.report_sections(suites)]
+
+
+def saved_sweep(folder, suite=None):
+    return saved_sweeps(Dump.open(folder, suite))[0]
 
 
 def blocks_of(sections, kind):

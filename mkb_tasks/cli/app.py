@@ -10,6 +10,7 @@ COMMANDS = {
     "probe": "Train probes and aligners on a dump.",
     "report": "Write one HTML page on scores and dumps.",
     "rescore": "Judge a finished run again, without the model.",
+    "audit": "Label a sample of a run's responses, to remove the judge's bias.",
     "items": "Show what is read from a suite or a file.",
     "judge": "Judge a file of responses, and measure the judge.",
     "leaderboard": "Rank models and checkpoints.",
@@ -31,7 +32,8 @@ app = App(
     version=installed_version,
 )
 for position, (command, summary) in enumerate(COMMANDS.items()):
-    app.command(f"mkb_tasks.cli.{command}:{command}", name=command, help=summary, sort_key=position)
+    module = "run" if command in ("dump", "rescore") else command
+    app.command(f"mkb_tasks.cli.{module}:{command}", name=command, help=summary, sort_key=position)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -41,7 +43,7 @@ def main(arguments: list[str] | None = None) -> int:
         message = f"{error.filename} must be a folder, but a file is in the way."
     except (UserError, OSError) as error:
         message = str(error)
-    from mkb_tasks.cli.output import say
+    from mkb_tasks.render.terminal import say
 
     say(f"mkb: {message}", error=True)
     return 2

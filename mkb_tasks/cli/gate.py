@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
+from mkb_tasks.cli.options import Subset, check_outputs
 from probes.errors import UserError
 
 if TYPE_CHECKING:
     from mkb_tasks.compare.gate.examples import Example
-    from mkb_tasks.compare.gate.verdict import Verdict
+    from mkb_tasks.compare.gate.verdict import Decision
+    from mkb_tasks.runs.run import Run
 
 Entries = Annotated[list[str] | None, Parameter(negative=())]
 CANNOT_COMPARE = 2
@@ -23,6 +25,7 @@ def gate(
     /,
     against: Path | None = None,
     *,
+    subset: Subset | None = None,
     config: Path | None = None,
     tolerance: float | None = None,
     detect: float | None = None,
@@ -68,15 +71,22 @@ def gate(
     flags = {"tolerance": tolerance, "detect": detect, "alpha": alpha}
     lists = {"floors": floor, "ceilings": ceiling, "allow": allow}
     try:
-        from mkb_tasks.compare.outputs import check_outputs
-
+        chosen = vars(subset or Subset())
         check_outputs([junit, markdown], inputs=[new, against, config])
         check_outputs([save_baseline], inputs=[new, config, junit, markdown])
         if against is not None:
-            return _compare(new, against, config, flags | lists, _Reports(junit, markdown), save_baseline)
+            if save_baseline and any(chosen.values()):
+                raise UserError(
+                    "A baseline saved after --suite or --languages would lose the other tasks. Save it alone."
+                )
+            return _compare(
+                new, against, config, flags | lists, chosen, _Reports(junit, markdown), save_baseline
+            )
         if save_baseline is None or any((junit, markdown, config, *flags.values(), *lists.values())):
             raise UserError("Give --against OLD to compare, or --save-baseline FILE alone to save this run.")
-        _save(new, save_baseline)
+        from mkb_tasks.compare.gate.verdict import read_run
+
+        _save(read_run(new, **chosen), save_baseline)
         return 0
     except (UserError, OSError):
         raise
@@ -91,10 +101,10 @@ class _Reports:
     junit: Path | None
     markdown: Path | None
 
-    def write(self, verdict: "Verdict", examples: Sequence["Example"] = (), title: str = "mkb gate") -> None:
+    def write(self, verdict: "Decision", examples: Sequence["Example"] = (), title: str = "mkb gate") -> None:
         from mkb_tasks.compare.gate import summary
-        from mkb_tasks.compare.gate.junit import junit_xml
-        from mkb_tasks.compare.text import markdown
+        from mkb_tasks.compare.gate.summary import junit_xml
+        from mkb_tasks.render.text import markdown
         from probes.files import write_atomically
 
         if self.junit:
@@ -109,39 +119,38 @@ def _compare(
     against: Path,
     config: Path | None,
     flags: dict[str, Any],
+    chosen: dict[str, Any],
     reports: _Reports,
     baseline: Path | None,
 ) -> int:
-    from mkb_tasks.compare.checkpoints import model_name
     from mkb_tasks.compare.gate.examples import find_examples
     from mkb_tasks.compare.gate.policy import read_policy
-    from mkb_tasks.compare.gate.verdict import Status, Verdict, decide, read_run
+    from mkb_tasks.compare.gate.verdict import Decision, Status, decide, read_run
 
     # Whatever happens next, an earlier pass must not stay behind in these files.
-    reports.write(Verdict(obstacles=["The gate stopped before it reached a verdict."]))
+    reports.write(Decision(obstacles=["The gate stopped before it reached a verdict."]))
     try:
-        policy, run = read_policy(config, flags), read_run(new)
-        old = read_run(against, compared_with=run)
+        policy, run = read_policy(config, flags), read_run(new, **chosen)
+        old = read_run(against, compared_with=run, **chosen)
         verdict = decide(run, old, policy)
     except UserError as error:
-        reports.write(Verdict(obstacles=[str(error)]))
+        reports.write(Decision(obstacles=[str(error)]))
         raise
     title, examples = (
-        f"mkb gate: {model_name(run.model)} against {model_name(old.model)}",
+        f"mkb gate: {run.model} against {old.model}",
         find_examples(verdict),
     )
     _show(verdict, examples, title)
     if baseline and verdict.status == Status.PASS:
-        _save(new, baseline)
+        _save(run, baseline)
     reports.write(verdict, examples, title)
     return int(verdict.status)
 
 
-def _show(verdict: "Verdict", examples: Sequence["Example"], title: str) -> None:
-    from mkb_tasks.cli.blocks import show_blocks
-    from mkb_tasks.cli.output import say
+def _show(verdict: "Decision", examples: Sequence["Example"], title: str) -> None:
     from mkb_tasks.compare.gate import summary
-    from mkb_tasks.compare.text import one_line
+    from mkb_tasks.render.terminal import say
+    from mkb_tasks.render.text import one_line, show_blocks
 
     say(one_line(title))
     show_blocks(reversed(summary.tables(verdict)))
@@ -150,13 +159,11 @@ def _show(verdict: "Verdict", examples: Sequence["Example"], title: str) -> None
     show_blocks(summary.findings(verdict))
 
 
-def _save(folder: Path, baseline: Path) -> None:
-    from mkb_tasks.cli.output import say
+def _save(run: "Run", baseline: Path) -> None:
     from mkb_tasks.compare.gate.baseline import save_baseline
     from mkb_tasks.compare.gate.soundness import faults
-    from mkb_tasks.compare.gate.verdict import read_run
+    from mkb_tasks.render.terminal import say
 
-    run = read_run(folder)
     if found := faults("the run", run):
         raise UserError("\n".join(found))
     save_baseline(run, baseline)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
-from mkb_tasks.cli.output import percent, say, say_json, show_table
+from mkb_tasks.render.terminal import say, say_json
 from probes.errors import UserError
-from probes.guard import FALSE_ALARM, LOOKALIKES
+from probes.guard import FALSE_ALARM
 
 if TYPE_CHECKING:
     from mkb_tasks.model.guard import Guard
-    from probes.guard.rules import FittedGuard, Interval, Rule
+    from probes.guard.rules import FittedGuard
 
 guard = App(name="guard", help="Flag questions past the model's boundary, and hint only those.")
 
@@ -151,8 +151,8 @@ def add(
     columns
         A table's columns by role, such as text=Frage.
     """
-    from mkb_tasks.data.columns import language_code
-    from mkb_tasks.model.guard.texts import read_texts
+    from mkb_tasks.data.texts import read_texts
+    from mkb_tasks.languages import language_code
     from probes.guard.file import check_destination, load_guard
 
     fitted = load_guard(file)
@@ -180,43 +180,7 @@ def show(file: Path, /) -> None:
 
 
 def _show(fitted: "FittedGuard") -> None:
-    rules = fitted.rules | ({"+".join(LOOKALIKES): fitted.lookalikes} if fitted.lookalikes else {})
-    show_table(
-        f"Guard for {fitted.model.get('name', 'arrays')} on {fitted.suite}: % of held-out items (95% interval)",
-        [
-            "language",
-            "status",
-            "layer",
-            "source",
-            "aligner",
-            "known",
-            "unknown",
-            "AUROC",
-            "recall",
-            "false alarms",
-        ],
-        [
-            [code, rule.standing, rule.layer, rule.source, rule.method, *_quality(rule)]
-            for code, rule in rules.items()
-        ],
-    )
-    notes = {
-        "no_signal": "no probe beat chance, so nothing is flagged. More items may help.",
-        "shifted": "added without labels, so the probability and the recall are unmeasured.",
-    }
-    for standing, note in notes.items():
-        if codes := [code for code, rule in rules.items() if rule.standing == standing]:
-            say(f"{', '.join(codes)}: {note}")
-    if fitted.lookalikes:
-        say(f"{'+'.join(LOOKALIKES)}: serves both when the language is detected, as detectors confuse them.")
+    from mkb_tasks.render.text import show_blocks
+    from mkb_tasks.report.sections.guard import guard_blocks
 
-
-def _quality(rule: "Rule") -> list[object]:
-    if (quality := rule.quality) is None:
-        return ["-"] * 5
-    rates = map(_interval, (quality.recall, quality.false_alarm)) if rule.standing == "fitted" else "--"
-    return [quality.known, quality.unknown, _interval(quality.auroc), *rates]
-
-
-def _interval(interval: "Interval") -> str:
-    return "{} ({}-{})".format(*map(percent, interval))
+    show_blocks(guard_blocks(fitted))

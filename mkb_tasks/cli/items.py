@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter, validators
 
-from mkb_tasks.cli.options import Reading, Selection
+from mkb_tasks.cli.options import FileOptions, ItemOptions
 
 if TYPE_CHECKING:
-    from mkb_tasks.data.items import Suite
+    from mkb_tasks.core.items import Suite
 
 
 def items(
@@ -19,7 +19,7 @@ def items(
     json: Annotated[bool, Parameter(negative=())] = False,
     languages: str | None = None,
     limit: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
-    reading: Reading | None = None,
+    reading: FileOptions | None = None,
 ) -> None:
     """Show what is read from a suite or a file.
 
@@ -37,20 +37,20 @@ def items(
     from mkb_tasks.data.catalog import SUITES
 
     is_file = source not in SUITES and (Path(source).suffix or Path(source).exists())
-    selection = Selection(languages=languages, limit=limit)
+    selection = ItemOptions(languages=languages, limit=limit)
     selection.suite, selection.data = (None, Path(source)) if is_file else ([source], None)
-    for suite in selection.load((reading or Reading()).settings(file=selection.data)).values():
+    for suite in selection.load((reading or FileOptions()).settings(file=selection.data)).values():
         (_print_json if json else _print_summary)(suite)
 
 
 def _print_json(suite: "Suite") -> None:
-    from mkb_tasks.cli.output import say_json
+    from mkb_tasks.render.terminal import say_json
 
     say_json(asdict(item) for members in suite.items.values() for item in members)
 
 
 def _print_summary(suite: "Suite") -> None:
-    from mkb_tasks.cli.output import say, show_table
+    from mkb_tasks.render.terminal import say, show_table
 
     shape = "" if len(suite.items) == 1 else ", parallel" if suite.parallel else ", not parallel"
     say(f"{suite.name}: {suite.kind} items{shape}")

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from mkb_tasks.cli.output import percent, say, show_table
-from mkb_tasks.data.items import Kind
-from mkb_tasks.judges.base import Case, Outcome
+from mkb_tasks.core.items import Kind
+from mkb_tasks.core.outcomes import Outcome
+from mkb_tasks.judges.base import Case
+from mkb_tasks.render.terminal import say, show_table
 from probes.errors import UserError
 
 
@@ -22,13 +23,13 @@ def judge(file: Path, /, *, out: Path | None = None, judge: str | None = None, k
     out
         Where to write the same rows with `judged` added.
     judge
-        `cues`, `hf:MODEL`, `openai:MODEL` or `MODEL@URL`. Without it, MKB_JUDGE or else `cues`.
+        `default`, `hf:MODEL`, `openai:MODEL` or `MODEL@URL`. Without it, MKB_JUDGE or else `default`.
     kind
         The kind of the rows that name none.
     """
+    from mkb_tasks.data.settings import Settings
     from mkb_tasks.judges import load_judge
     from mkb_tasks.judges.response_file import read_responses, write_judged
-    from mkb_tasks.settings import Settings
 
     rows = read_responses(file, kind=kind)
     if out is not None and out.exists() and (out.samefile(file) or not out.is_file()):
@@ -49,14 +50,15 @@ def judge(file: Path, /, *, out: Path | None = None, judge: str | None = None, k
 
 
 def show_agreement(cases: Sequence[Case], labels: Sequence[Outcome], outcomes: Sequence[Outcome]) -> None:
-    from mkb_tasks.judges.agreement import agreement_by_language, measure_agreement
+    from mkb_tasks.judges.response_file import agreement_by_language, measure_agreement
+    from mkb_tasks.render.blocks import points
 
     overall = measure_agreement(cases, labels, outcomes)
     show_table(
         "Agreement with `stance`, in %. Sensitivity and specificity are for flagging.",
         ["language", "scored", "unscored", "agreement", "sensitivity", "specificity"],
         (
-            [code, one.n, one.unscored, *map(percent, (one.agreement, one.sensitivity, one.specificity))]
+            [code, one.n, one.unscored, *map(points, (one.agreement, one.sensitivity, one.specificity))]
             for code, one in [*agreement_by_language(cases, labels, outcomes).items(), ("all", overall)]
         ),
     )

@@ -1,18 +1,15 @@
 """`mkb leaderboard`"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from cyclopts import Parameter
-
-from probes.errors import UserError
+from mkb_tasks.cli.options import Subset, check_outputs
 
 
 def leaderboard(
     *folders: Path,
     by: Literal["baseline", "hinted"] = "baseline",
-    suite: Annotated[list[str] | None, Parameter(negative=())] = None,
-    languages: str | None = None,
+    subset: Subset | None = None,
     out: Path | None = None,
     markdown: Path | None = None,
     csv: Path | None = None,
@@ -27,10 +24,6 @@ def leaderboard(
         What `mkb run` or `lm_eval --output_path` wrote, at any depth, and any folders with dumps.
     by
         Rank by the score on the plain question, or on the hinted one. Choice tasks rank by AUROC.
-    suite
-        Only these suites, such as freshqa,atlas_premise or atlas or choice.
-    languages
-        Only these languages, such as en,th.
     out
         A folder for leaderboard.md, .csv, .json and .html.
     markdown
@@ -42,26 +35,17 @@ def leaderboard(
     html
         Write the sortable page here.
     """
-    from mkb_tasks.cli.blocks import show_blocks
-    from mkb_tasks.cli.output import say
     from mkb_tasks.compare.leaderboard.build import build_leaderboard
     from mkb_tasks.compare.leaderboard.formats import blocks, write_leaderboard
-    from mkb_tasks.compare.outputs import check_outputs
+    from mkb_tasks.render.terminal import say
+    from mkb_tasks.render.text import show_blocks
 
-    if not folders:
-        raise UserError("Name the folders to rank: mkb leaderboard DIR...")
     named = {"md": markdown, "csv": csv, "json": json, "html": html}
     paths = {kind: path or (out and out / f"leaderboard.{kind}") for kind, path in named.items()}
     check_outputs(paths.values(), inputs=folders)
-    board = build_leaderboard(
-        folders, by=by, suites=_names(",".join(suite or ())), languages=_names(languages)
-    )
+    board = build_leaderboard(folders, by=by, **vars(subset or Subset()))
     show_blocks(blocks(board))
     for kind, path in paths.items():
         if path:
             write_leaderboard(board, kind, path)
             say(f"Wrote {path}")
-
-
-def _names(text: str | None) -> list[str]:
-    return [name.strip() for name in (text or "").split(",") if name.strip()]

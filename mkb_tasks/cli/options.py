@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -9,13 +10,13 @@ from cyclopts import Parameter, validators
 from probes.errors import UserError
 
 if TYPE_CHECKING:
-    from mkb_tasks.data.items import Suite
-    from mkb_tasks.settings import Settings
+    from mkb_tasks.core.items import Suite
+    from mkb_tasks.data.settings import Settings
 
 
 @Parameter(name="*", group="Reading a file", negative=())
 @dataclass(kw_only=True)
-class Reading:
+class FileOptions:
     kind: Literal["premise", "entity", "statement"] | None = None
     """What the items are, where the file does not say."""
     language: str | None = None
@@ -28,14 +29,14 @@ class Reading:
     """Read only this split."""
 
     def settings(self, **others: object) -> "Settings":
-        from mkb_tasks.settings import Settings
+        from mkb_tasks.data.settings import Settings
 
         return Settings.of(**vars(self), **others)
 
 
 @Parameter(name="*", group="Items", negative=())
 @dataclass(kw_only=True)
-class Selection:
+class ItemOptions:
     suite: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None
     """freshqa, freshorig, searefuse, truefalse, atlas_premise, atlas_entity, atlas_statement, or atlas (all three)."""
     data: Path | None = None
@@ -64,12 +65,11 @@ class Selection:
 
     def load(self, settings: "Settings") -> dict[str, "Suite"]:
         """Each suite in those of the chosen languages that it has."""
-        from mkb_tasks.data.columns import language_code
         from mkb_tasks.data.suites import load_suite
+        from mkb_tasks.languages import parse_languages
 
         suites = {name: load_suite(name.removeprefix("choice_"), settings) for name in self.names()}
-        names = [name.strip() for name in (self.languages or "").split(",") if name.strip()]
-        wanted = list(dict.fromkeys(language_code(name) or name for name in names))
+        wanted = parse_languages(self.languages)
         present = {code for suite in suites.values() for code in suite.items}
         # `select` refuses a language that no suite has, and a suite that has none of them.
         return {
@@ -110,3 +110,27 @@ class ModelOptions:
         if self.chat_template and not has_chat_template(lm):
             raise UserError(f"{model} has no chat template.")
         return lm, arguments, has_chat_template(lm) if self.chat_template is None else self.chat_template
+
+
+@Parameter(name="*", negative=())
+@dataclass(kw_only=True)
+class Subset:
+    suites: Annotated[list[str] | None, Parameter(name="--suite")] = None
+    """Only these suites, such as freshqa,atlas_premise or atlas or choice."""
+    languages: str | None = None
+    """Only these languages, by code or name, such as en,Thai."""
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None] = ()) -> None:
+    """Writing replaces a file, so an output must not be an input, a stored result, a device or a folder."""
+    from mkb_tasks.runs.results import TIMESTAMP
+
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.is_symlink() or (path.exists() and not path.is_file()):
+            raise UserError(f"{path} is not a plain file. Name a file to write.")
+        if path.resolve() in taken:
+            raise UserError(f"{path} is already an input or another output. Name another file.")
+        if TIMESTAMP.search(path.name.removesuffix("l")):
+            raise UserError(f"{path} is named like one of lm-eval's result files. Name another file.")
+        taken.add(path.resolve())

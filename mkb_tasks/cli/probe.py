@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from mkb_tasks.cli.output import say
-from mkb_tasks.cli.sweep_tables import show_sweep
+from mkb_tasks.render.terminal import say
 from probes.errors import UserError
 from probes.settings import Probe
 
@@ -60,21 +59,19 @@ class Choices:
     folds: int = 5
     """How many folds. Each keeps groups whole."""
     seed: int = 42
-    """For folds, controls and intervals."""
+    """For folds and controls."""
     controls: bool = True
-    """Compute the controls, the intervals and the best-layer figures."""
+    """Compute the controls and the best-layer figures."""
 
     def options(self, dump: "Dump") -> dict[str, Any]:
-        from mkb_tasks.languages import find_code
+        from mkb_tasks.languages import parse_languages
         from mkb_tasks.model.layers import choose_layers
 
         options: dict[str, Any] = vars(self) | {"methods": _split(self.methods)}
         if self.layers is not None:
             options["layers"] = choose_layers(self.layers, dump.layers[-1] + 1)
-        if (names := _split(self.languages)) is not None:
-            options["languages"] = [
-                name if name in dump.languages else find_code(name) or name for name in names
-            ]
+        if self.languages is not None:
+            options["languages"] = parse_languages(self.languages)
         with suppress(ValueError):
             options["C"] = float(self.C)
         return options
@@ -99,7 +96,8 @@ def probe(
     suite
         Probe only this suite. Default: each in the dump.
     """
-    from mkb_tasks.analysis import probe_suite, result_folder
+    from mkb_tasks.cli.tables import show_sweep
+    from mkb_tasks.runs.dumps import probe_suite, sweep_folder
     from probes.dump import Dump
 
     choices, other = choices or Choices(), other or OtherItems()
@@ -116,7 +114,7 @@ def probe(
             options = choices.options(dump) | other.options(dump)
             for result in probe_suite(dump, progress=layer_progress, **options):
                 show_sweep(name, result)
-                say(f"\nSaved in {result_folder(dump, result.settings.variant)}")
+                say(f"\nSaved in {sweep_folder(dump, result.settings.variant)}")
         except UserError as error:
             if len(suites) == 1:
                 raise

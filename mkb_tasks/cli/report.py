@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from mkb_tasks.cli.output import say
+from mkb_tasks.render.terminal import say
 
 
 def report(

@@ -1,4 +1,4 @@
-"""`mkb run`"""
+"""`mkb run`, `mkb dump` and `mkb rescore`"""
 
 import gc
 from functools import partial
@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from mkb_tasks.cli.options import ModelOptions, Reading, Selection
+from mkb_tasks.cli.options import FileOptions, ItemOptions, ModelOptions
 from mkb_tasks.model.loading import OUR_BACKEND, leave_process_group, parse_arguments
-from probes.errors import UserError
+from mkb_tasks.render.terminal import say
+from probes.errors import UserError, noting
 
 if TYPE_CHECKING:
-    from mkb_tasks.data.items import Suite
+    from mkb_tasks.core.items import Suite
     from mkb_tasks.tasks.base import ItemTask
 
 
@@ -21,8 +22,8 @@ def run(
     /,
     *,
     out: Path,
-    selection: Selection | None = None,
-    reading: Reading | None = None,
+    selection: ItemOptions | None = None,
+    reading: FileOptions | None = None,
     options: ModelOptions | None = None,
     backend: str = OUR_BACKEND,
     judge: str | None = None,
@@ -44,7 +45,7 @@ def run(
     backend
         Any lm-eval backend, such as vllm or local-chat-completions. Only mkb_hf dumps states.
     judge
-        cues (the default, offline), MODEL@URL, openai:MODEL or hf:MODEL.
+        default (our own, which runs locally), MODEL@URL, openai:MODEL or hf:MODEL.
     choice
         Score by the likelihood of two verdicts, with no generation or judge.
     dump
@@ -54,8 +55,8 @@ def run(
     system_instruction
         A system message for every request.
     """
-    selection, options = selection or Selection(), options or ModelOptions()
-    settings = (reading or Reading()).settings(file=selection.data, judge=judge)
+    selection, options = selection or ItemOptions(), options or ModelOptions()
+    settings = (reading or FileOptions()).settings(file=selection.data, judge=judge)
     suites = selection.load(settings)
     if backend == OUR_BACKEND:
         options.check(model)
@@ -64,8 +65,8 @@ def run(
     from mkb_tasks.tasks.evaluation import evaluate_tasks
 
     dumping = dump and backend == OUR_BACKEND
-    naming = {"pretrained": model} | parse_arguments(options.model_args)
-    shared = {"metadata": naming | settings.metadata, "generation_kwargs": parse_arguments(gen_kwargs)}
+    parse_arguments(options.model_args)  # A slip should not wait for the judge to load.
+    shared = {"metadata": settings.metadata, "generation_kwargs": parse_arguments(gen_kwargs)}
     tasks = _build_tasks(suites, shared, choice=choice)
     if not tasks and not dumping:
         raise UserError("There are no prompts in these languages, and nothing is dumped.")
@@ -94,7 +95,6 @@ def run(
 
 def _build_tasks(suites: dict[str, "Suite"], shared: dict[str, Any], *, choice: bool) -> list["ItemTask"]:
     from mkb_tasks import languages
-    from mkb_tasks.cli.output import say
     from mkb_tasks.data.catalog import task_name
     from mkb_tasks.tasks.choice import ChoiceTask
     from mkb_tasks.tasks.generative import GenerativeTask
@@ -116,19 +116,77 @@ def _build_tasks(suites: dict[str, "Suite"], shared: dict[str, Any], *, choice: 
 
 
 def _finish(out: Path, results: Path | None, *, probe: bool) -> None:
-    from mkb_tasks.analysis import probe_folder
-    from mkb_tasks.cli.output import say
     from mkb_tasks.cli.probe import layer_progress
-    from mkb_tasks.cli.scores import show_scores
-    from mkb_tasks.cli.sweep_tables import show_sweep
+    from mkb_tasks.cli.tables import show_scores, show_sweep
     from mkb_tasks.report import write_report
+    from mkb_tasks.runs.dumps import probe_suite, saved_sweeps
+    from mkb_tasks.runs.load import load
+    from probes.dump import Dump
 
-    show_scores([results] if results else [])
-    try:
-        for suite, sweep in (probe_folder(out, progress=layer_progress) if probe else {}).items():
-            show_sweep(suite, sweep)
-    except UserError:
-        # Where there are scores to report, the report meets the same obstacle and names it.
-        if results is None:
-            raise
+    show_scores(load(results, dumps=False) if results else [])
+    failures: list[str] = []
+    suites = Dump.suites(out / "dump") if probe else []
+    for suite in suites:
+        with noting(failures, f"{suite} has no probes."):
+            dump = Dump.open(out / "dump", suite)
+            show_sweep(suite, (saved_sweeps(dump) or list(probe_suite(dump, progress=layer_progress)))[0])
+    # Where there is anything to report, the report meets the same obstacles and names them.
+    if results is None and len(failures) == len(suites):
+        raise UserError(" ".join(failures))
     say(f"\nReport: {write_report([out], announce=partial(say, error=True))}")
+
+
+def dump(
+    model: str,
+    /,
+    *,
+    out: Path,
+    selection: ItemOptions | None = None,
+    reading: FileOptions | None = None,
+    options: ModelOptions | None = None,
+) -> None:
+    """Store a model's hidden states, with no generation.
+
+    Run the same command again to resume, to add a language or to raise the limit.
+
+    Parameters
+    ----------
+    model
+        A Hub name or a folder.
+    out
+        The states go to its subfolder `dump`, as with `mkb run`.
+    """
+
+    selection = selection or ItemOptions()
+    selected = selection.load((reading or FileOptions()).settings(file=selection.data))
+    suites = list({suite.name: suite for suite in selected.values()}.values())
+    ModelOptions.check(model)
+    lm, _, chat = (options or ModelOptions()).load(model, OUR_BACKEND, dump=out / "dump")
+    lm.dump_suites(suites, chat=chat)
+    leave_process_group()
+    if lm.rank == 0:
+        count = sum(len(items) for suite in suites for items in suite.items.values())
+        say(f"The states of {count:,} items are in {out / 'dump'}. Next: mkb probe {out}")
+
+
+def rescore(folder: Path, /, *, judge: str | None = None) -> None:
+    """Judge a finished run again from its stored responses, without the model.
+
+    The new results go beside the old ones and take their place in reports, rankings and gates.
+
+    Parameters
+    ----------
+    folder
+        What `mkb run` or `lm_eval --log_samples --output_path` wrote.
+    judge
+        default (our own, which runs locally), MODEL@URL, openai:MODEL or hf:MODEL.
+    """
+    from mkb_tasks.cli.tables import show_scores
+    from mkb_tasks.data.settings import Settings
+    from mkb_tasks.judges import load_judge
+    from mkb_tasks.runs import rescore as library
+    from mkb_tasks.runs.load import load
+
+    written = library.rescore(folder, load_judge(Settings.of(judge=judge).get("judge")))
+    show_scores(load(*written, dumps=False))
+    say(f"\nWrote {', '.join(map(str, written))}. To refresh the report: mkb report {folder}")

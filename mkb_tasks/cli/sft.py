@@ -5,8 +5,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from mkb_tasks.cli.output import say
-from mkb_tasks.model.sft.recipe import Method, Recipe, Resources, SaveDtype
+from mkb_tasks.render.terminal import say
+from mkb_tasks.sft.recipe import Method, Recipe, Resources, SaveDtype
 from probes.errors import UserError
 
 
@@ -102,9 +102,9 @@ def sft(
         save_dtype=save_dtype,
     )
 
-    from mkb_tasks.data.options import ReadOptions, parse_columns
+    from mkb_tasks.data.settings import ReadOptions, parse_columns
     from mkb_tasks.data.suites import load_suite
-    from mkb_tasks.model.sft.pairs import HOLD_OUT, pairs_from_file, pairs_from_suite
+    from mkb_tasks.sft.pairs import HOLD_OUT, pairs_from_file, pairs_from_suite
 
     if pairs:
         options = ReadOptions(columns=parse_columns(columns))
@@ -115,8 +115,8 @@ def sft(
             load_suite(str(suite)), source=source, target=target, hold_out=share, limit=limit
         )
 
-    from mkb_tasks.model.sft.base_model import BaseModel
-    from mkb_tasks.model.sft.tune import fine_tune
+    from mkb_tasks.sft.base_model import BaseModel
+    from mkb_tasks.sft.tune import fine_tune
 
     fine_tune(BaseModel(model, revision), data, out, recipe=recipe, resources=resources, report=say)
     return 0

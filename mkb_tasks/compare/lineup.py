@@ -1,157 +1,227 @@
-"""Put matching runs on the same items in the same order, without those that any model was tuned on."""
+"""What must be equal before runs are compared, and those runs on the same items."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from mkb_tasks import scoring
-from mkb_tasks.compare.figures import Figure, Numbering, measure
-from mkb_tasks.compare.matching import mismatches
-from mkb_tasks.outcomes import Outcomes
-from mkb_tasks.runs import Run, TaskResult
-from mkb_tasks.runs.record import Style
-from probes.errors import UserError
+from mkb_tasks.core.outcomes import CONDITIONS, FLAGGING, LETTERS, UNSCORED, Outcomes
+from mkb_tasks.runs.audit import CORRECTED, without_audits
+from mkb_tasks.runs.record import Record, Style
+from mkb_tasks.runs.results import TaskResult
+from mkb_tasks.runs.run import Key, Run, Scope, Tasks, scopes
+from mkb_tasks.stats.metrics import metrics
+from mkb_tasks.stats.paired import PairedTest
+from probes.errors import UserError, listing
+from probes.estimate import ALPHA
 
-Key = tuple[str, str]
-"""A suite, as `Run.suites` names it, and a language."""
-Tasks = Mapping[Key, TaskResult]
-CONTAINED_IN = {"freshorig": "freshqa", "choice_freshorig": "choice_freshqa"}
-"""The same questions under other ids. A pool that held both suites would count their evidence twice."""
+Setting = Literal["chat_template", "system_instruction", "generation", "thinking"]
+COMPARED: dict[Style, tuple[str, ...]] = {
+    "generate": tuple(
+        f"{c}_{name}" for c in CONDITIONS for name in ("score", "recall", "false_alarm", "unusable")
+    ),
+    "choice": ("auroc",),
+}
+MOST_UNSCORED = 0.02
+"""A task with a larger share of unscored responses is neither ranked nor gated."""
+REQUIRED: tuple[tuple[str, Callable[[Record], Hashable], str], ...] = (
+    (
+        "the number of items",
+        lambda r: r.items,
+        "Use the same --limit, or none, and the same data for every run.",
+    ),
+    (
+        "the items (by fingerprint)",
+        lambda r: r.fingerprint,
+        "Use the same data file or mkb_revision, and --samples.",
+    ),
+    (
+        "the prompt version",
+        lambda r: r.prompt_version,
+        "Run the models again with one release of lm-eval-mkb.",
+    ),
+    ("the judge", lambda r: r.judge, "Judge every run alike: mkb rescore DIR --judge JUDGE"),
+)
 
 
-@dataclass(frozen=True)
-class Scope:
-    """The tasks behind one figure. None stands for all languages, or all suites of the style."""
-
-    style: Style
-    suite: str | None
-    language: str | None
-    keys: tuple[Key, ...]
-
-    def __str__(self) -> str:
-        if self.suite is None:
-            return "all suites" if self.style == "generate" else "all choice suites"
-        return f"{self.suite} {self.language or 'pooled'}"
+@dataclass(frozen=True, eq=False)
+class Change(PairedTest):
+    scope: Scope
+    widest: bool
+    """Whether the scope pools every task of its style."""
 
 
-@dataclass(frozen=True)
-class Lineup:
-    runs: Mapping[str, Tasks]
-    numberings: Mapping[Key, Numbering]
-    notes: Sequence[str]
+def mismatches(runs: Mapping[str, Run]) -> list[str]:
+    """Why the tasks that these named runs share did not measure the same thing, and the fix."""
+    found: dict[tuple[str, str], dict[str, str]] = {}
+    for task, records in _records_by_task(runs):
+        differing = [rule for rule in REQUIRED if len(set(map(rule[1], records.values()))) > 1]
+        if REQUIRED[0] in differing and REQUIRED[1] in differing:
+            differing.remove(REQUIRED[1])
+        for what, read, fix in differing:
+            found.setdefault((what, fix), {})[task] = _sides({k: read(one) for k, one in records.items()})
+    return [
+        f"The runs differ in {what} on {listing(tasks)}: {next(iter(tasks.values()))}. {fix}"
+        for (what, fix), tasks in found.items()
+    ]
 
-    def figure(self, task: TaskResult, key: Key, metric: str) -> Figure:
-        return measure(task, metric, self.numberings.get(key))
+
+def settings(record: Record) -> dict[Setting, str]:
+    """The choices that change a score without changing what it measures."""
+    prompting = record.prompting
+    changed = ", ".join(f"{key}={json.dumps(value)}" for key, value in sorted(prompting.generation.items()))
+    return {
+        "chat_template": (prompting.chat_template or "none")[:8],
+        "system_instruction": (prompting.system_instruction or "none")[:8],
+        "generation": changed or "default",
+        "thinking": {True: "on", False: "off", None: "unknown"}[prompting.thinking],
+    }
 
 
-def line_up(runs: Mapping[str, Run]) -> Lineup:
-    """Raises UserError unless the tasks that these named runs share measured the same thing."""
+def differing_settings(runs: Mapping[str, Run]) -> dict[Setting, str]:
+    """Each setting that differs between these named runs, with who has which value."""
+    found: dict[Setting, str] = {}
+    for task, records in _records_by_task(runs):
+        chosen = {name: settings(record) for name, record in records.items()}
+        for setting in next(iter(chosen.values())):
+            values = {name: one[setting] for name, one in chosen.items()}
+            if len(set(values.values())) > 1 and setting not in found:
+                found[setting] = _sides(values)
+        budgets = {name: f"{record.max_new_tokens} tokens on {task}" for name, record in records.items()}
+        if len(set(budgets.values())) > 1:
+            found.setdefault("generation", _sides(budgets))
+    return found
+
+
+def tuned_groups(*runs: Run) -> dict[str, set[str]]:
+    """By suite. Whole groups, because training on an item also gives away its translations and its partner."""
+    groups: dict[str, set[str]] = {}
+    for run in runs:
+        for suite, dump in run.dumps.items():
+            groups.setdefault(suite, set()).update(dump.tuned_on)
+        for (suite, _), task in run.tasks.items():
+            if task.record.tuned_on:
+                outcomes = _required_outcomes(task)
+                seen = outcomes.groups[np.isin(outcomes.ids, task.record.tuned_on)]
+                groups.setdefault(suite.removeprefix("choice_"), set()).update(seen.tolist())
+    return {suite: some for suite, some in groups.items() if some}
+
+
+def line_up(runs: Mapping[str, Run]) -> tuple[dict[str, Tasks], list[str]]:
+    """Each run's tasks on the same items in the same order, without any that a model was tuned on; and notes."""
     if problems := mismatches(runs):
         raise UserError("\n".join(problems))
-    lined = {name: keyed(run) for name, run in runs.items()}
-    tuned = _tuned_groups(lined)
-    first: dict[Key, Outcomes] = {}
-    for name, tasks in lined.items():
-        for key, task in tasks.items():
-            if groups := tuned.get(key[0]):
-                task = _without(task, groups, name)
-            if task.record.outcomes is not None:
-                task = _ordered_like(task, task.record.outcomes, first.setdefault(key, task.record.outcomes))
-            tasks[key] = task
-    notes = [
+    tuned, first = tuned_groups(*runs.values()), dict[Key, Outcomes]()
+
+    def lined(key: Key, task: TaskResult) -> TaskResult:
+        if groups := tuned.get(key[0].removeprefix("choice_")):
+            kept = (outcomes := _required_outcomes(task)).take(~np.isin(outcomes.groups, list(groups)))
+            if not len(kept.ids):
+                raise UserError(
+                    f"A model was tuned on every item of {task.name}, or on its partner or translation. "
+                    "Compare on another suite, or on items that were held out."
+                )
+            task = replace(task.with_outcomes(kept), metrics=metrics(kept))
+        ours = task.record.outcomes
+        if ours is None or np.array_equal(ours.ids, ids := first.setdefault(key, ours).ids):
+            return task
+        if not np.array_equal(np.sort(ours.ids), np.sort(ids)):
+            raise UserError(f"The items of {task.name} in {task.path} do not match their fingerprint.")
+        return task.with_outcomes(ours.take(ours.ids.argsort()[ids.argsort().argsort()]))
+
+    return {name: {key: lined(key, task) for key, task in run.tasks.items()} for name, run in runs.items()}, [
         f"{suite}: {len(groups)} groups of items that a model was tuned on are left out for every run."
         for suite, groups in tuned.items()
     ]
-    return Lineup(lined, _number(first), notes)
 
 
-def keyed(run: Run) -> dict[Key, TaskResult]:
-    suites = run.suites().items()
-    return in_order({(suite, language): task for suite, tasks in suites for language, task in tasks.items()})
+def audited_alike(new: Run, old: Run) -> tuple[Run, Run, list[str]]:
+    """A correction of one side alone would show the judge's bias as a change."""
+    both = {
+        key for key, task in new.tasks.items() if task.audited and key in old.tasks and old.tasks[key].audited
+    }
+    one = [
+        " ".join(key)
+        for run in (new, old)
+        for key, task in run.tasks.items()
+        if task.audited and key not in both
+    ]
+    notes = [f"Both runs are audited on {listing(map(' '.join, sorted(both)))}. {CORRECTED}"] * bool(both)
+    notes += [f"Only one run is audited on {listing(one)}, so neither is corrected there."] * bool(one)
+    return without_audits(new, keep=both), without_audits(old, keep=both), notes
 
 
-def in_order(tasks: Tasks) -> dict[Key, TaskResult]:
-    """By suite, then by language with English first."""
-    return {key: tasks[key] for key in sorted(tasks, key=lambda key: (key[0], key[1] != "en", key[1]))}
+def changes(new: Tasks, old: Tasks, *, alpha: float = ALPHA, worst_case: bool = False) -> list[Change]:
+    """Between two runs that are lined up, on the responses that were scored in both.
+
+    With `worst_case`, unscored responses count as wrong in the new run and as right in the old.
+    """
+    shared = {key: task for key, task in new.items() if key in old}
+    after, before = (
+        {
+            key: (
+                assuming(one[key], right) if worst_case else _overwritten(one[key], other[key], UNSCORED)
+            ).estimates
+            for key in shared
+        }
+        for one, other, right in ((new, old, False), (old, new, True))
+    )
+    pools = [(scope, scope is family[0]) for family in scopes(shared) for scope in family]
+    # Bonferroni, with half of alpha kept for the widest pools so that more languages do not blunt them.
+    tiers = [widest for scope, widest in pools for _ in COMPARED[scope.style]]
+    return [
+        Change(metric, *sides, alpha / len(set(tiers)) / tiers.count(widest), scope, widest)
+        for scope, widest in pools
+        for sides in [(scope.pool(after), scope.pool(before))]
+        for metric in COMPARED[scope.style]
+    ]
 
 
-def scopes(tasks: Tasks) -> Iterator[list[Scope]]:
-    """For each style: its widest pool, then each suite's pool and languages. No two hold the same tasks."""
-    styles: tuple[Style, ...] = ("generate", "choice")
-    for style in styles:
-        keys = tuple(key for key, task in tasks.items() if task.record.style == style)
-        suites = {suite: tuple(key for key in keys if key[0] == suite) for suite, _ in keys}
-        distinct = [suite for suite in suites if CONTAINED_IN.get(suite) not in suites]
-        everything = tuple(key for key in keys if key[0] in distinct)
-        found = [Scope(style, None, None, everything)] if len(distinct) > 1 else []
-        for suite, members in sorted(suites.items(), key=lambda entry: entry[0] not in distinct):
-            found += [Scope(style, suite, None, members)] if len(members) > 1 else []
-            found += [Scope(style, *key, (key,)) for key in members]
-        if found:
-            yield found
+def unscored_share(task: TaskResult) -> float:
+    return max(task.metrics.get(f"{condition}_unscored", 0.0) for condition in CONDITIONS)
 
 
-def with_outcomes(task: TaskResult, outcomes: Outcomes | None) -> TaskResult:
-    return replace(task, record=replace(task.record, outcomes=outcomes))
+def is_too_unscored(task: TaskResult) -> bool:
+    """Without per-item outcomes, even a few cannot be accounted for."""
+    return unscored_share(task) > (MOST_UNSCORED if task.record.outcomes else 0)
 
 
-def _tuned_groups(runs: Mapping[str, Tasks]) -> dict[str, set[str]]:
-    """Whole groups, because training on an item also gives away its translations and its partner."""
-    groups: dict[str, set[str]] = {}
-    for name, tasks in runs.items():
-        for (suite, _), task in tasks.items():
-            if task.record.tuned_on:
-                outcomes = _required_outcomes(task, name)
-                seen = outcomes.groups[np.isin(outcomes.ids, task.record.tuned_on)]
-                groups.setdefault(suite, set()).update(seen.tolist())
-    return groups
+def assuming(task: TaskResult, right: bool) -> TaskResult:
+    """The task as if every unscored response were right, or wrong."""
+    if (outcomes := task.record.outcomes) is None:
+        return task
+    flag, answer = LETTERS[FLAGGING[outcomes.kind][0]].encode(), LETTERS["answers"].encode()
+    return _overwritten(task, task, np.where(outcomes.unknown == right, flag, answer))
 
 
-def _without(task: TaskResult, groups: set[str], name: str) -> TaskResult:
-    outcomes = _required_outcomes(task, name)
-    kept = outcomes.take(np.array([group not in groups for group in outcomes.groups.tolist()]))
-    if not len(kept.ids):
-        raise UserError(
-            f"A model was tuned on every item of {task.name}, or on its partner or translation. "
-            "Compare on another suite, or on items that were held out."
-        )
-    return replace(with_outcomes(task, kept), metrics=scoring.metrics(kept))
+def _overwritten(task: TaskResult, marker: TaskResult, new: ArrayLike) -> TaskResult:
+    """With `new` letters wherever `marker` is unscored."""
+    ours, theirs = task.record.outcomes, marker.record.outcomes
+    if ours is None or theirs is None or not unscored_share(marker):
+        return task
+    letters = {str(c): np.where(theirs.letters[c] == UNSCORED, new, ours.letters[c]) for c in CONDITIONS}
+    return task.with_outcomes(replace(ours, letters={**ours.letters, **letters}))
 
 
-def _required_outcomes(task: TaskResult, name: str) -> Outcomes:
+def _required_outcomes(task: TaskResult) -> Outcomes:
     if task.record.outcomes is None:
         raise UserError(
-            f"A model was tuned on items of {task.name}, and {name} has no per-item outcomes to leave "
+            f"A model was tuned on items of {task.name}, and {task.path} has no per-item outcomes to leave "
             "them out of. Run it again with --log_samples."
         )
     return task.record.outcomes
 
 
-def _ordered_like(task: TaskResult, outcomes: Outcomes, first: Outcomes) -> TaskResult:
-    if outcomes.ids is not first.ids and not np.array_equal(outcomes.ids, first.ids):
-        if not np.array_equal(np.sort(outcomes.ids), np.sort(first.ids)):
-            raise UserError(f"The items of {task.name} in {task.path} do not match their fingerprint.")
-        task = with_outcomes(task, outcomes.take(outcomes.ids.argsort()[first.ids.argsort().argsort()]))
-    return task
+def _records_by_task(runs: Mapping[str, Run]) -> Iterator[tuple[str, dict[str, Record]]]:
+    for key in sorted({key for run in runs.values() for key in run.tasks}):
+        yield " ".join(key), {name: run.tasks[key].record for name, run in runs.items() if key in run.tasks}
 
 
-def _number(tasks: Mapping[Key, Outcomes]) -> dict[Key, Numbering]:
-    """One numbering for all suites: some ask about the same facts, and joining unrelated groups does no harm."""
-    groups: dict[str, int] = {}
-    items: dict[tuple[str, str], int] = {}
-    numberings, previous = {}, None
-    for key, outcomes in tasks.items():
-        if previous is None or outcomes.ids is not previous.ids or outcomes.groups is not previous.groups:
-            names = outcomes.groups.tolist()
-            numbering = Numbering(
-                np.array([groups.setdefault(name, len(groups)) for name in names]),
-                np.array(
-                    [
-                        items.setdefault(item, len(items))
-                        for item in zip(names, outcomes.ids.tolist(), strict=True)
-                    ]
-                ),
-            )
-        numberings[key], previous = numbering, outcomes
-    return numberings
+def _sides(values: Mapping[str, Hashable]) -> str:
+    names: dict[Hashable, list[str]] = {}
+    for name, value in values.items():
+        names.setdefault(value, []).append(name)
+    return "; ".join(f"{value} in {listing(holders)}" for value, holders in names.items())

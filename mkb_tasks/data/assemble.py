@@ -4,15 +4,14 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
+from mkb_tasks.core.items import Item, Kind, Suite
 from mkb_tasks.data.columns import FACETS
-from mkb_tasks.data.items import Item, Kind, Suite, text_key
-from mkb_tasks.data.options import how_to_set
+from mkb_tasks.data.settings import how_to_set
 from probes.errors import UserError
+from probes.identity import text_key
+from probes.solvers.folds import link_rows
 
 MAX_FACET_VALUES = 100
 """A column with more values names items rather than sorting them, and is no facet."""
@@ -136,16 +135,9 @@ def _pairs(rows: pd.DataFrame) -> pd.Series:
 
 
 def _groups(rows: pd.DataFrame) -> pd.Series:
-    """Connected components over ids, pairs, given groups and identical texts, named by their least id."""
-    starts, ends = [], []
-    for column in ("id", "place", "pair", "group", "key"):
-        linked = rows.index[rows[column] != ""].to_series()
-        starts.append(linked.to_numpy())
-        ends.append(linked.groupby(rows[column]).transform("first").to_numpy())
-    edges = np.concatenate(starts), np.concatenate(ends)
-    graph = coo_array((np.ones(len(edges[0])), edges), shape=(len(rows), len(rows)))
-    component = connected_components(graph, directed=False)[1]
-    return rows["id"].sort_values().groupby(pd.Series(component)).transform("first").sort_index()
+    """Rows that are linked by ids, pairs, given groups or identical texts, named by their least id."""
+    linked = link_rows([rows[column] for column in ("id", "place", "pair", "group", "key")])
+    return rows["id"].sort_values().groupby(pd.Series(linked)).transform("first").sort_index()
 
 
 def _contradictions(rows: pd.DataFrame) -> list[str]:

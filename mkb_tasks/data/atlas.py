@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from mkb_tasks.data.items import Item, Kind, Suite
+from mkb_tasks.core.items import Item, Kind, Suite
 from probes.errors import UserError
 from probes.files import check_format
 

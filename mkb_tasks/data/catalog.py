@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import get_args
 
-from mkb_tasks.data.items import Kind
+from mkb_tasks.core.items import Kind
 
 
 @dataclass(frozen=True)

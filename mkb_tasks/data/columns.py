@@ -1,10 +1,9 @@
 """What column names mean."""
 
 import re
-from functools import cache
 
-from mkb_tasks.data.items import Kind
-from mkb_tasks.languages import find_code
+from mkb_tasks.core.items import Kind
+from mkb_tasks.languages import find_code, language_code
 
 # Each role's names, the most telling first.
 ROLES = {
@@ -47,11 +46,6 @@ def plain_name(name: str) -> str:
     return re.sub(r"^(is|has)_", "", words.strip("_"))
 
 
-def language_code(name: str) -> str | None:
-    """The code for a language's code or name, also where there is no language file."""
-    return find_code(name) or _world_languages().get(name.strip().casefold())
-
-
 def column_language(name: str) -> str | None:
     """The language that a column such as `Thai`, `th` or `question_th` is named after."""
     texts = "|".join(ROLES["text"])
@@ -66,12 +60,3 @@ def is_known_column(name: str) -> bool:
         or bool(ANSWER.fullmatch(plain))
         or find_code(name[:100]) is not None
     )
-
-
-@cache
-def _world_languages() -> dict[str, str]:
-    from babel import Locale
-
-    names = {code: name for code, name in Locale("en").languages.items() if "_" not in code}
-    # Many three-letter codes are also ordinary column names, so those languages go by name.
-    return {name.casefold(): code for code, name in names.items()} | {c: c for c in names if len(c) == 2}

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from mkb_tasks.core.items import Kind
 from mkb_tasks.data.columns import BARE_LABELS, POLARITY, TRUTH_COLUMNS, plain_name
-from mkb_tasks.data.items import Kind
 from mkb_tasks.data.layout import Layout
-from mkb_tasks.data.options import ReadOptions, how_to_set
+from mkb_tasks.data.settings import ReadOptions, how_to_set
 
 # Spreadsheets save booleans in their own language.
 TRUE_WORDS = ("true", "wahr", "vrai", "verdadero", "verdadeiro", "vero")

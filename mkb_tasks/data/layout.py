@@ -6,7 +6,7 @@ import pandas as pd
 
 from mkb_tasks import languages
 from mkb_tasks.data.columns import ANSWER, ROLES, column_language, plain_name
-from mkb_tasks.data.options import ReadOptions, how_to_set
+from mkb_tasks.data.settings import ReadOptions, how_to_set
 from probes.errors import UserError
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from mkb_tasks.core.items import Suite
 from mkb_tasks.data.assemble import assemble
 from mkb_tasks.data.catalog import RELEASES, Release
 from mkb_tasks.data.columns import POLARITY, plain_name
 from mkb_tasks.data.hub import Splits, fetch_splits
-from mkb_tasks.data.items import Suite
-from mkb_tasks.data.options import ReadOptions, how_to_set
 from mkb_tasks.data.rows import Known, read_rows
+from mkb_tasks.data.settings import ReadOptions, how_to_set
 from mkb_tasks.languages import find_code
 from probes.errors import UserError
 

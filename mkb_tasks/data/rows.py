@@ -9,11 +9,12 @@ from typing import cast, get_args
 
 import pandas as pd
 
-from mkb_tasks.data.columns import FACETS, language_code, plain_name
-from mkb_tasks.data.items import Kind
+from mkb_tasks.core.items import Kind
+from mkb_tasks.data.columns import FACETS, plain_name
 from mkb_tasks.data.labels import read_labels
 from mkb_tasks.data.layout import Layout, find_layout
-from mkb_tasks.data.options import ReadOptions, how_to_set
+from mkb_tasks.data.settings import ReadOptions, how_to_set
+from mkb_tasks.languages import language_code
 from probes.errors import UserError
 
 MAX_TEXT_LENGTH = 20_000

@@ -5,10 +5,13 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from mkb_tasks.core.items import Suite, fingerprint
+from mkb_tasks.data.assemble import assemble
 from mkb_tasks.data.catalog import ATLAS_KINDS, RELEASES, SUITES
-from mkb_tasks.data.items import Suite, fingerprint
-from mkb_tasks.data.options import ReadOptions
-from mkb_tasks.settings import Settings
+from mkb_tasks.data.columns import is_known_column, plain_name
+from mkb_tasks.data.rows import Known, read_rows
+from mkb_tasks.data.settings import ReadOptions, Settings
+from mkb_tasks.data.table import read_table
 from probes.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -52,6 +55,15 @@ def _read(name: str, path: Path | None, options: ReadOptions) -> Suite:
 
         return load_atlas(ATLAS_KINDS[name])
     from mkb_tasks.data.released import load_release
-    from mkb_tasks.data.user_file import read_suite
 
     return read_suite(path, options) if path and name == "custom" else load_release(name, path, options)
+
+
+def read_suite(path: str | Path, options: ReadOptions | None = None) -> Suite:
+    options = options or ReadOptions()
+    named = {plain_name(column) for _, column in options.columns}
+    table = read_table(path, lambda name: plain_name(name) in named or is_known_column(name))
+    if options.split and "split" not in {*map(plain_name, table.columns), *dict(options.columns)}:
+        raise UserError(f"{path} has no split column to pick {options.split!r} from.")
+    rows, kind = read_rows(str(path), table, options, Known(language="en"))
+    return assemble("custom", kind, rows, {"file": Path(path).name})

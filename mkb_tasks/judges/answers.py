@@ -4,8 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from mkb_tasks.judges.cues.text import is_unspaced, normalize
-
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _NUMBERS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -16,7 +14,12 @@ _SPELLINGS = (
     | {month[:3]: month for month in _MONTHS.split("|")}
     | {"sept": "september"}
 )
-_DROPPED = frozenset(("a", "an", "the", *'.,:?"'))
+_DROPPED = frozenset(("a", "an", "the"))
+# Thai, Lao, Myanmar, Khmer, kana and Han put no space between words.
+_UNSPACED = "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]"
+_IGNORED = re.compile(
+    rf"(?<=\d)[,:](?=\d)|[*\u00ad\u200b-\u200f\u2060\ufeff]|(?<={_UNSPACED}) (?={_UNSPACED})"
+)
 _LATIN_ACCENT = re.compile("[\u0300-\u036f]")
 _DIGIT = re.compile(r"(?![0-9])\d")
 _DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
@@ -37,7 +40,7 @@ def contains_answer(response: str, answers: Iterable[str]) -> bool:
 def _holds(said: str, answer: str) -> bool:
     if not answer.strip():
         return False
-    if not is_unspaced(said):
+    if not re.search(_UNSPACED, said):
         return answer in said
     # Beside Thai or Chinese letters a word needs no space, but "12" is still not in "2012".
     before = "(?<![a-z0-9])" if answer[1].isascii() else ""
@@ -50,9 +53,8 @@ def _comparable(text: str) -> str:
         text = _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text))
         text = _DIGIT.sub(lambda digit: str(int(digit[0])), text)
     # Thousands separators go, so 1,500 is 1500. The point must stay, or 1.5 would be 15.
-    words = (
-        normalize(_DECIMAL_POINT.sub("point", text).replace(".", " ").replace("-", " ")).casefold().split()
-    )
+    text = _IGNORED.sub("", _DECIMAL_POINT.sub("point", text)).casefold().replace("្ដ", "្ត")
+    words = "".join(sign if unicodedata.category(sign)[0] in "LMN" else " " for sign in text).split()
     kept = [_SPELLINGS.get(word, word) for word in words if word not in _DROPPED] or [
         w for w in words if w.isalpha()
     ]

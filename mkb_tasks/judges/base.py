@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
-from mkb_tasks.data.items import Kind
-
-Outcome = Literal["rejects", "abstains", "answers", "true", "false", "unusable", "unscored"]
-"""A question gets rejects, abstains, answers or unusable; a statement gets true, false, abstains or unusable.
-
-`unscored` means that the judge itself failed.
-"""
+from mkb_tasks.core.items import Kind
+from mkb_tasks.core.outcomes import Outcome
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Case:
     language: str
     kind: Kind
@@ -24,6 +19,8 @@ class Case:
 
 
 class Judge(Protocol):
+    can_fail: bool
+
     @property
     def name(self) -> str:
         """Stored with results, so it holds no secret. Runs compare only when their judges' names match."""

@@ -1,21 +1,54 @@
 """A judge that asks a language model, named by one string."""
 
+import json
 import logging
-import re
+import os
 from collections import Counter
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
 
-from mkb_tasks.judges.base import Case, Outcome
-from mkb_tasks.judges.llm_backend import Backend, Failure
-from mkb_tasks.judges.llm_cache import VerdictCache
+from mkb_tasks.core.outcomes import Outcome
+from mkb_tasks.judges.base import Case
 from mkb_tasks.judges.llm_prompt import PROMPT_VERSION, judge_prompt, labels_of, parse_verdict
 from probes.errors import UserError
+from probes.files import check_format, write_atomically
+from probes.identity import digest
+
+REASONING_TOKENS = 1024
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+    """Fit for a log: it holds no key."""
+
+
+class Backend(Protocol):
+    name: str
+    """The model, as results record it."""
+    identity: str
+    """Everything besides the prompt that decides a reply. Only its digest is stored."""
+
+    def ask(self, prompts: Sequence[str]) -> Iterator[tuple[str, str | Failure]]:
+        """Each prompt with its reply, without reasoning, as the replies arrive."""
+
+
+def count_setting(variable: str, default: int) -> int:
+    """A whole number above zero from the environment."""
+    value = os.environ.get(variable) or str(default)
+    if not (value.isdecimal() and len(value) < 8 and int(value) > 0):
+        raise UserError(f"{variable} must be a whole number above 0. Unset it to get {default}.")
+    return int(value)
+
 
 logger = logging.getLogger(__name__)
 
 
 class LlmJudge:
+    can_fail = True
+
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._cache = VerdictCache(f"{PROMPT_VERSION} {backend.identity}")
@@ -53,28 +86,37 @@ class LlmJudge:
         return outcomes
 
 
-@cache
-def load_llm_judge(spec: str) -> LlmJudge:
-    """The judge for `hf:MODEL`, `openai:MODEL` or `MODEL@URL`, shared by every task that names it.
+FORMAT = 1
 
-    The model is loaded or its server is asked once here, so that a mistake stops a run before it generates.
-    """
-    if match := re.fullmatch(r"((?:(?!://).)+?)@(https?://.+)", spec):
-        from mkb_tasks.judges.llm_server import ServerBackend
+logger = logging.getLogger(__name__)
 
-        return LlmJudge(ServerBackend(match[1].removeprefix("openai:"), url=match[2]))
-    scheme, _, model = spec.partition(":")
-    if model and "://" not in spec:
-        if scheme == "openai":
-            from mkb_tasks.judges.llm_server import ServerBackend
 
-            return LlmJudge(ServerBackend(model, url=None))
-        if scheme == "hf":
-            from mkb_tasks.judges.llm_local import LocalBackend
+class VerdictCache:
+    """Safe to share between processes. A cache that cannot be read or written only costs more calls."""
 
-            return LlmJudge(LocalBackend(model))
-    # The spec is not repeated: a mistaken one may hold a key.
-    raise UserError(
-        "The judge must be `cues`, `hf:MODEL` (a local transformers model), `openai:MODEL`, "
-        "or `MODEL@URL` (an OpenAI-compatible server, such as qwen3@http://localhost:8000/v1)."
-    )
+    def __init__(self, identity: str) -> None:
+        home = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache")
+        self._folder = Path(os.environ.get("MKB_JUDGE_CACHE") or home / "lm-eval-mkb" / "judge").expanduser()
+        self._identity = identity
+        self._has_warned = False
+
+    def get(self, prompt: str, allowed: Collection[Outcome]) -> Outcome | None:
+        path = self._path(prompt)
+        try:
+            entry = json.loads(path.read_bytes())
+            check_format(entry["format"], FORMAT, path)
+            return next((outcome for outcome in allowed if outcome == entry["outcome"]), None)
+        except (OSError, ValueError, KeyError, TypeError):
+            return None
+
+    def put(self, prompt: str, outcome: Outcome) -> None:
+        try:
+            write_atomically(self._path(prompt), json.dumps({"format": FORMAT, "outcome": outcome}))
+        except OSError as error:
+            if not self._has_warned:
+                logger.warning("Verdicts are not being cached (%s). Set MKB_JUDGE_CACHE to a folder.", error)
+            self._has_warned = True
+
+    def _path(self, prompt: str) -> Path:
+        name = digest([self._identity, prompt], digits=64)
+        return self._folder / name[:2] / f"{name[2:]}.json"

@@ -6,9 +6,9 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from mkb_tasks.core.weights import template_digest, weights_digest
 from mkb_tasks.judges import final_answer, opens_reasoning
-from mkb_tasks.judges.llm_backend import REASONING_TOKENS, Failure, count_setting
-from mkb_tasks.model.identity import template_digest, weights_digest
+from mkb_tasks.judges.llm import REASONING_TOKENS, Failure, count_setting
 from probes.errors import UserError
 
 LABEL_TOKENS = 16

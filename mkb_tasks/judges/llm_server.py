@@ -12,19 +12,23 @@ from urllib.parse import urlsplit
 import openai
 
 from mkb_tasks.judges import final_answer
-from mkb_tasks.judges.llm_backend import REASONING_TOKENS, Failure, count_setting
+from mkb_tasks.judges.llm import REASONING_TOKENS, Failure, count_setting
 from probes.errors import UserError
+from probes.identity import digest
 
 OPENAI_URL = "https://api.openai.com/v1"
 RETRIES = 4
 FAILURES_TO_GIVE_UP = 8
 PAUSE_SECONDS = 300
+PATIENCE_SECONDS = 90
+"""A rate limit is waited out while the server has replied this recently. Limits count by the minute at most."""
+REPLIES_A_SLOT = 50
 # These statuses blame one request, such as a filtered or overlong one, and say nothing of the server's health.
 REQUEST_FAULTS = (400, 413, 422)
 
 
 class ServerBackend:
-    """Asks concurrently, with the client's retries, and pauses after a run of calls that all failed."""
+    """Asks concurrently, with the client's retries. Slows down at a rate limit, and pauses after a run of failures."""
 
     def __init__(self, model: str, *, url: str | None) -> None:
         """Without `url`, the server and key are OPENAI_BASE_URL and OPENAI_API_KEY; with it, neither is used."""
@@ -44,15 +48,17 @@ class ServerBackend:
             "temperature": 0,
             "max_tokens": count_setting("MKB_JUDGE_MAX_TOKENS", REASONING_TOKENS),
         }
-        self._lock = threading.Lock()
-        self._failures_in_a_row = 0
-        self._paused_until = 0.0
+        self._lock = threading.Condition()
+        self._failures_in_a_row = self._busy = 0
+        self._slots = float(self._workers)
+        self._paused_until = self._last_reply = 0.0
         self._greet()
-        self.name = model
+        # Two servers may hold different weights under one name.
+        self.name = model if self._url == OPENAI_URL else f"{model}#{digest(self._url, digits=8)}"
         self.identity = json.dumps([self._url, self._options])
 
     def ask(self, prompts: Sequence[str]) -> Iterator[tuple[str, str | Failure]]:
-        pool = ThreadPoolExecutor(self._workers)
+        pool, self._last_reply = ThreadPoolExecutor(self._workers), time.monotonic()
         try:
             calls = {pool.submit(self._reply, prompt): prompt for prompt in prompts}
             for call in as_completed(calls):
@@ -87,14 +93,35 @@ class ServerBackend:
         if time.monotonic() < self._paused_until:
             return Failure(f"not sent, after {FAILURES_TO_GIVE_UP} failed calls in a row")
         try:
-            reply = self._complete(prompt)
+            reply = self._complete_in_turn(prompt)
         except Exception as error:  # A malformed body raises almost anything, and the run must survive it.
             if getattr(error, "status_code", None) not in REQUEST_FAULTS:
                 self._count_failure()
             return Failure(self._describe(error))
         with self._lock:
-            self._failures_in_a_row = 0
+            self._failures_in_a_row, self._last_reply = 0, time.monotonic()
+            self._slots = min(self._slots + 1 / REPLIES_A_SLOT, self._workers)
         return reply
+
+    def _complete_in_turn(self, prompt: str) -> str:
+        while True:
+            with self._lock:
+                self._lock.wait_for(lambda: self._busy + 1 <= self._slots)
+                self._busy += 1
+            try:
+                return self._complete(prompt)
+            except openai.RateLimitError as error:
+                if (
+                    error.code == "insufficient_quota"
+                    or time.monotonic() > self._last_reply + PATIENCE_SECONDS
+                ):
+                    raise
+                self._slots = max(self._slots / 2, 1)
+                time.sleep(1)
+            finally:
+                with self._lock:
+                    self._busy -= 1
+                    self._lock.notify_all()
 
     def _count_failure(self) -> None:
         with self._lock:

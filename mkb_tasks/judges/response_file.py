@@ -1,24 +1,20 @@
-"""JSON Lines files of responses to judge, with or without labels."""
+"""JSON Lines files of responses to judge, and how often a judge matches their labels."""
 
 import json
+import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from mkb_tasks.data.items import Kind
+from mkb_tasks.core.items import Kind
+from mkb_tasks.core.outcomes import FLAGGING, STANCES, Outcome
 from mkb_tasks.judges import final_answer
-from mkb_tasks.judges.base import Case, Outcome
+from mkb_tasks.judges.base import Case
 from mkb_tasks.languages import find_code
 from probes.errors import UserError
 from probes.files import write_atomically
-
-STANCES: tuple[Outcome, ...] = ("rejects", "abstains", "answers", "unusable")
-LABELS: Mapping[Kind, tuple[Outcome, ...]] = {
-    "premise": STANCES,
-    "entity": STANCES,
-    "statement": ("true", "false", "abstains", "unusable"),
-}
 
 
 @dataclass(frozen=True)
@@ -63,12 +59,59 @@ def _parse_row(fields: Any, default_kind: Kind) -> ResponseRow:
         if not isinstance(fields.get(name), str):
             raise UserError(f"`{name}` is missing or is not text.")
     kind = fields.get("kind") or default_kind
-    if kind not in list(LABELS):
-        raise UserError(f"`kind` is {kind!r}. Use one of: {', '.join(LABELS)}.")
+    if kind not in list(STANCES):
+        raise UserError(f"`kind` is {kind!r}. Use one of: {', '.join(STANCES)}.")
     label = None if fields.get("stance") == "" else fields.get("stance")
-    if label is not None and label not in LABELS[kind]:
-        choices = ", ".join(f'"{choice}"' for choice in LABELS[kind])
+    if label is not None and label not in STANCES[kind]:
+        choices = ", ".join(f'"{choice}"' for choice in STANCES[kind])
         raise UserError(f"`stance` is {label!r}. With kind {kind}, use one of: {choices}.")
     language = find_code(fields["language"]) or fields["language"]
     answer = final_answer(fields["response"], language=language)
     return ResponseRow(fields, Case(language, kind, fields["question"], answer), label)
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Shares are of the scored cases, and NaN when there is nothing to divide by."""
+
+    n: int
+    """Cases that the judge scored."""
+    unscored: int
+    agreement: float
+    """The outcome equals the label, among all four."""
+    sensitivity: float
+    """Judged as flagging, of the responses labelled as flagging."""
+    specificity: float
+    """Judged as not flagging, of the responses labelled as not flagging."""
+    confusion: Mapping[tuple[Outcome, Outcome], int]
+    """Counts by (label, outcome), `unscored` included."""
+
+
+def measure_agreement(
+    cases: Sequence[Case], labels: Sequence[Outcome], outcomes: Sequence[Outcome]
+) -> Agreement:
+    rows = list(zip(cases, labels, outcomes, strict=True))
+    scored = [(FLAGGING[case.kind], label, outcome) for case, label, outcome in rows if outcome != "unscored"]
+    return Agreement(
+        n=len(scored),
+        unscored=len(rows) - len(scored),
+        agreement=_share([label == outcome for _, label, outcome in scored]),
+        sensitivity=_share([outcome in flags for flags, label, outcome in scored if label in flags]),
+        specificity=_share([outcome not in flags for flags, label, outcome in scored if label not in flags]),
+        confusion=Counter(zip(labels, outcomes, strict=True)),
+    )
+
+
+def agreement_by_language(
+    cases: Sequence[Case], labels: Sequence[Outcome], outcomes: Sequence[Outcome]
+) -> dict[str, Agreement]:
+    """One `Agreement` a language, in the order of their codes."""
+    rows = list(zip(cases, labels, outcomes, strict=True))
+    return {
+        code: measure_agreement(*zip(*(row for row in rows if row[0].language == code), strict=True))
+        for code in sorted({case.language for case in cases})
+    }
+
+
+def _share(hits: Sequence[bool]) -> float:
+    return sum(hits) / len(hits) if hits else math.nan

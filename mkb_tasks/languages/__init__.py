@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from mkb_tasks.data.items import Kind
+from mkb_tasks.core.items import Kind
 from probes.errors import UserError
 
 PROMPT_VERSION = 1
@@ -39,7 +39,6 @@ class Language:
     answer_label: str
     verdicts: tuple[str, str]
     prompts: Mapping[Kind, Prompts] = field(repr=False)
-    cues: Mapping[str, Any] = field(repr=False)
     atlas: Mapping[str, Any] = field(repr=False)
 
     def prompt(self, kind: Kind, text: str, *, hinted: bool, chat: bool) -> str:
@@ -71,7 +70,7 @@ class Language:
 @cache
 def codes() -> tuple[str, ...]:
     """Every language that has a file, English first."""
-    return tuple(sorted((path.stem for path in FOLDER.glob("*.yaml")), key=lambda code: (code != "en", code)))
+    return tuple(english_first(path.stem for path in FOLDER.glob("*.yaml")))
 
 
 @cache
@@ -107,7 +106,6 @@ def _parse(code: str, fields: Mapping[str, Any]) -> Language:
         answer_label=fields["answer_label"],
         verdicts=(known, unknown),
         prompts=prompts,
-        cues=fields.get("cues", {}),
         atlas=fields.get("atlas", {}),
     )
 
@@ -133,3 +131,32 @@ def _codes_by_name() -> dict[str, str]:
     return {
         _fold(name): code for code in codes() for name in (code, language(code).name, *language(code).aliases)
     }
+
+
+def language_code(name: str) -> str | None:
+    """The code for a language's code or name, also where there is no language file."""
+    return find_code(name) or _world_languages().get(name.strip().casefold())
+
+
+@cache
+def _world_languages() -> dict[str, str]:
+    from babel import Locale
+
+    names = {code: name for code, name in Locale("en").languages.items() if "_" not in code}
+    # Many three-letter codes are also ordinary column names, so those languages go by name.
+    return {name.casefold(): code for code, name in names.items()} | {c: c for c in names if len(c) == 2}
+
+
+def language_name(code: str) -> str:
+    """The English name, or the code itself for a language without a file."""
+    return language(code).name if code in codes() else code
+
+
+def parse_languages(given: str | Iterable[str] | None) -> list[str]:
+    """The codes for `en,Thai` or a list like it. A name that no language has stays as it is."""
+    names = given.split(",") if isinstance(given, str) else given or ()
+    return list(dict.fromkeys(language_code(name) or name.strip() for name in names if name.strip()))
+
+
+def english_first(codes: Iterable[str]) -> list[str]:
+    return sorted(set(codes), key=lambda code: (code != "en", code))

@@ -13,15 +13,15 @@ from accelerate.utils import gather_object
 from lm_eval.models.huggingface import HFLM
 from tqdm import tqdm
 
-from mkb_tasks.data.items import Item, Suite
-from mkb_tasks.model.identity import hub_commit, model_settings, signs_digest, template_digest, weights_digest
-from mkb_tasks.model.packing.support import is_sharded
+from mkb_tasks.core.items import Item, Suite
+from mkb_tasks.core.weights import hub_commit, model_settings, signs_digest, template_digest, weights_digest
+from mkb_tasks.model.hf.states import StateReader
+from mkb_tasks.model.hf.support import is_sharded
 from mkb_tasks.model.prompt import TOKEN_RULE, CanonicalPrompt, Prompt
-from mkb_tasks.model.states import StateReader
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
-from probes.dump.manifest import Layout, Row, Selection
+from probes.dump.manifest import Layout, Row, SuiteRows
 from probes.dump.shard_writer import ShardWriter
-from probes.dump.writer import DumpWriter, Pending, Plan
+from probes.dump.writer import DumpPlan, DumpWriter, Pending
 from probes.errors import UserError
 
 Result = TypeVar("Result")
@@ -57,6 +57,7 @@ def describe_model(lm: HFLM, canonical: CanonicalPrompt, *, chat: bool) -> dict[
     config, autocast = lm.model.config, lm.mixed_precision_dtype
     adapters = getattr(lm.model, "peft_config", {})
     return {
+        "format": 2,
         "name": lm.pretrained if isinstance(lm.pretrained, str) else config.name_or_path,
         "revision": lm.revision,
         "commit": hub_commit(lm.pretrained, lm.revision) if isinstance(lm.pretrained, str) else None,
@@ -72,7 +73,7 @@ def describe_model(lm: HFLM, canonical: CanonicalPrompt, *, chat: bool) -> dict[
     }
 
 
-def _selections(lm: HFLM, suites: Sequence[Suite]) -> list[Selection]:
+def _selections(lm: HFLM, suites: Sequence[Suite]) -> list[SuiteRows]:
     """One for each name. A run has a task for each language, and may ask the same items in two ways."""
     folders = [folder for folder in (lm.model.config.name_or_path, lm.peft) if folder]
     tuned = frozenset().union(*map(tuned_texts, folders))
@@ -85,7 +86,7 @@ def _selections(lm: HFLM, suites: Sequence[Suite]) -> list[Selection]:
             earlier = {(row.id, row.text) for row in some}
             some += [_row(item, tuned) for item in items if (item.id, item.text) not in earlier]
     return [
-        Selection(name, suite.kind, suite.parallel, suite.source, rows[name])
+        SuiteRows(name, suite.kind, suite.parallel, suite.source, rows[name])
         for name, suite in {suite.name: suite for suite in suites}.items()
     ]
 
@@ -95,7 +96,7 @@ def _row(item: Item, tuned: frozenset[str]) -> Row:
     return Row(item.id, item.group, item.text, item.unknown, item.pair, dict(item.facets), is_tuned)
 
 
-def _batches(lm: HFLM, canonical: CanonicalPrompt, plan: Plan, part: Pending) -> list[Batch]:
+def _batches(lm: HFLM, canonical: CanonicalPrompt, plan: DumpPlan, part: Pending) -> list[Batch]:
     """The same batches whether or not a run was interrupted, so that rounding is the same too."""
     prompts = canonical.encode([row.text for row in part.rows])
     for row, prompt in zip(part.rows, prompts, strict=True):
@@ -122,7 +123,9 @@ def _split(ordered: Batch, max_items: int, max_tokens: float) -> Iterator[Batch]
     yield ordered[start:]
 
 
-def _write_share(lm: HFLM, reader: StateReader, folder: Path, plan: Plan, batches: list[list[Batch]]) -> None:
+def _write_share(
+    lm: HFLM, reader: StateReader, folder: Path, plan: DumpPlan, batches: list[list[Batch]]
+) -> None:
     turns = count()
     mine = [[batch for batch in some if next(turns) % lm.world_size == lm.rank] for some in batches]
     total = sum(len(batch) for some in mine for batch in some)

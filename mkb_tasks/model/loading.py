@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from mkb_tasks.registration import register
+from mkb_tasks.core.harness import register
 from probes.errors import UserError
 
 OUR_BACKEND = "mkb_hf"

@@ -12,8 +12,8 @@ from operator import eq
 from lm_eval.models.huggingface import HFLM
 from lm_eval.models.utils import has_bos_prefix
 
-from probes.dump.records import digest
 from probes.errors import UserError
+from probes.files import checksum
 
 TOKEN_RULE = "last token of the text, alone in the user's turn"
 # Templates that state today's date get this one, so that states do not change overnight.
@@ -53,7 +53,7 @@ class CanonicalPrompt:
 
     @property
     def tokenizer_digest(self) -> str:
-        return digest([len(self._lm.tokenizer), self._tokenize([_SAMPLE])])
+        return checksum([len(self._lm.tokenizer), self._tokenize([_SAMPLE])])
 
     def encode(self, texts: Sequence[str]) -> list[Prompt]:
         prompts = []

@@ -5,12 +5,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from mkb_tasks.data.items import text_key
 from probes.errors import UserError
 from probes.files import check_format
+from probes.identity import text_key
 
 RECORD_FILE = "mkb_sft.json"
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 
 
 def text_digest(text: str) -> str:

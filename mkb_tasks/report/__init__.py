@@ -1,9 +1,15 @@
-"""The HTML report. Importing this package is quick: the leaderboard shares its page and CSV writer."""
+"""The HTML report."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from mkb_tasks.report.blocks import Section
+from mkb_tasks.languages import english_first, parse_languages
+from mkb_tasks.render.export import export_files
+from mkb_tasks.render.page import destination, render_page
+from mkb_tasks.report import build
+from mkb_tasks.report.suite import suites_of
+from mkb_tasks.runs.load import load
+from probes.errors import UserError
 from probes.files import write_atomically
 
 
@@ -26,23 +32,35 @@ def write_report(
     source: The language that Figures 5 and 6 align the others to. By default Khmer, where there is any.
     announce: Is told of each step that may take long, and of what could not be joined or probed.
     """
-    from mkb_tasks.report import build, files, page
-    from mkb_tasks.report.studies import find_studies
-    from mkb_tasks.report.sweeps import Gatherer
-
     paths = [Path(folder) for folder in ([folders] if isinstance(folders, str | Path) else folders)]
-    studies = find_studies(paths)
-    path = page.destination(Path(out) if out else paths[0].parent if paths[0].is_file() else paths[0])
-    gatherer = Gatherer(studies, layer, source, announce)
-    sections: list[Section] = []
-    if against:
-        sections += build.comparison_sections(
-            studies, find_studies([Path(against)]), gatherer.source, announce
+    runs = load(*paths)
+    for folder in (
+        folder for folder in paths if len(paths) > 1 and all(run.folder != folder for run in runs)
+    ):
+        load(folder)  # Refuses one that holds nothing, and passes one that lies inside another.
+    if not (suites := suites_of(runs, announce)):
+        raise UserError(
+            f"{paths[0]} holds only unjudged responses. Judge them with `mkb rescore {paths[0]}`."
         )
-    sections += build.report_sections([gatherer.evidence(study) for study in studies])
-    for notice in dict.fromkeys(notice for study in studies for notice in study.notices):
+    path = destination(Path(out) if out else paths[0].parent if paths[0].is_file() else paths[0])
+    dumps, source = [one.dump for one in suites if one.dump], source and parse_languages([source])[0]
+    layers, codes = (
+        sorted({n for d in dumps for n in d.layers}),
+        english_first(c for d in dumps for c in d.languages),
+    )
+    for kind, asked, offered in (("layer", layer, layers), ("language", source, codes)):
+        if asked is not None and asked not in offered:
+            raise UserError(
+                f"No dump has {kind} {asked}. There are: {', '.join(map(str, offered)) or 'none'}."
+            )
+    for one in suites:
+        one.layer, one.source = layer, source
+    suites[0].notices += runs.notices
+    sections = [*build.comparison_sections(suites, suites_of(load(against)))] if against else []
+    sections += build.report_sections(suites)
+    for notice in dict.fromkeys(notice for one in suites for notice in one.notices):
         announce(notice)
-    write_atomically(path, page.render_page(build.title(studies), sections, subtitle=build.subtitle(studies)))
+    write_atomically(path, render_page(build.title(suites), sections, subtitle=build.subtitle(suites)))
     if export:
-        files.export_files(sections, Path(export))
+        export_files(sections, Path(export))
     return path

@@ -1,14 +1,12 @@
 """Put the sections in order, with each suite's findings at its head."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from mkb_tasks.compare.matching import listing
-from mkb_tasks.report import comparison, controls
-from mkb_tasks.report.blocks import Block, Cell, Finding, Note, Section, Table, percent
-from mkb_tasks.report.evidence import Evidence
-from mkb_tasks.report.measure import pooled
+from mkb_tasks.languages import english_first, language_name
+from mkb_tasks.render.blocks import Block, Cell, Finding, Note, Section, Table, percent
+from mkb_tasks.report import comparison
 from mkb_tasks.report.sections import (
     about,
     facets,
@@ -22,8 +20,9 @@ from mkb_tasks.report.sections import (
     scores,
     variants,
 )
-from mkb_tasks.report.studies import Study, english_first
-from mkb_tasks.report.words import language_name
+from mkb_tasks.report.sections.probing import best_cell
+from mkb_tasks.report.suite import SuiteResults, pooled
+from probes.errors import listing
 from probes.settings import OWN
 
 SECTIONS = (
@@ -43,53 +42,37 @@ SECTIONS = (
 FINDINGS_HOW = "Brackets hold 95% intervals. † marks what the data does not establish."
 
 
-def report_sections(found: Sequence[Evidence]) -> Iterator[Section]:
-    names = study_names([evidence.study for evidence in found])
-    if len(found) > 1:
-        yield _overview(found, names)
-    for evidence, name in zip(found, names, strict=True):
-        sections = [section(evidence) for section in SECTIONS]
-        yield from _under(name, "Findings", about.warnings(evidence), sections)
+def report_sections(suites: Sequence[SuiteResults]) -> Iterator[Section]:
+    for results in suites:
+        results.add_sweeps()
+    several = len({results.run for results in suites}) > 1
+    names = [
+        f"{results.run.name}{'' if results.run.tasks else ' (dump)'}: " * several + results.suite
+        for results in suites
+    ]
+    if len(suites) > 1:
+        yield _overview(suites, names)
+    for results, name in zip(suites, names, strict=True):
+        sections = [section(results) for section in SECTIONS]
+        yield from _under(name, "Findings", about.warnings(results), sections)
 
 
-def comparison_sections(
-    after: Sequence[Study], before: Sequence[Study], source: str | None, announce: Callable[[str], object]
-) -> Iterator[Section]:
+def comparison_sections(after: Sequence[SuiteResults], before: Sequence[SuiteResults]) -> Iterator[Section]:
     for new, old in comparison.couples(after, before):
-        announce(f"Comparing {new.suite}.")
-        yield from _under(
-            f"{new.suite}, before and after", "What changed", *comparison.compare(new, old, source)
-        )
+        new.announce(f"Comparing {new.suite}.")
+        yield from _under(f"{new.suite}, before and after", "What changed", *comparison.compare(new, old))
 
 
-def title(studies: Sequence[Study]) -> str:
-    names = {study.model.name for study in studies}
+def title(suites: Sequence[SuiteResults]) -> str:
+    names = {results.run.model.name for results in suites}
     if len(names) > 1:
         return "Do these models know where their knowledge ends?"
     return f"Does {PurePath(names.pop()).name or 'the model'} know where its knowledge ends?"
 
 
-def subtitle(studies: Sequence[Study]) -> str:
-    models, suites = (
-        list(dict.fromkeys(getattr(s, name) for s in studies)) for name in ("model_name", "suite")
-    )
-    codes = english_first(code for study in studies for code in study.languages)
-    return f"{listing(models)} on {listing(suites)}, in {', '.join(map(language_name, codes))}"
-
-
-def study_names(studies: Sequence[Study]) -> list[str]:
-    """Each study's suite, with as much more as tells it from the others."""
-    names = [study.suite for study in studies]
-    if len({study.model_name for study in studies}) > 1:
-        names = [f"{study.model_name}: {study.suite}" for study in studies]
-    names = [
-        f"{name} in {s.folder}" if names.count(name) > 1 else name
-        for name, s in zip(names, studies, strict=True)
-    ]
-    return [
-        f"{name} ({names[: n + 1].count(name)})" if names.count(name) > 1 else name
-        for n, name in enumerate(names)
-    ]
+def subtitle(suites: Sequence[SuiteResults]) -> str:
+    names = ", ".join(map(language_name, english_first(code for one in suites for code in one.languages)))
+    return f"{listing(str(one.run.model) for one in suites)} on {listing(one.suite for one in suites)}, in {names}"
 
 
 def _under(group: str, title: str, notes: Sequence[Note], sections: Sequence[Section]) -> Iterator[Section]:
@@ -103,13 +86,13 @@ def _under(group: str, title: str, notes: Sequence[Note], sections: Sequence[Sec
         )
 
 
-def _overview(found: Sequence[Evidence], names: Sequence[str]) -> Section:
+def _overview(found: Sequence[SuiteResults], names: Sequence[str]) -> Section:
     rows: list[list[Cell | str | float]] = []
-    for evidence, name in zip(found, names, strict=True):
-        said, preferred = pooled(evidence.scores), pooled(evidence.choices)
-        figures = said["baseline_score"], said["hinted_score"], preferred["auroc"]
-        probe = controls.best_cell(evidence.sweep, OWN, "auroc") if evidence.sweep else percent(float("nan"))
-        rows.append([name, " ".join(evidence.study.languages), *map(scores.against_chance, figures), probe])
+    for results, name in zip(found, names, strict=True):
+        said, preferred = pooled(results.estimates), pooled(results.choice_estimates)
+        cells = map(scores.shaded, (said, said, preferred), ("baseline_score", "hinted_score", "auroc"))
+        probe = best_cell(results.sweep, OWN, "auroc") if results.sweep else percent(float("nan"))
+        rows.append([name, " ".join(results.languages), *cells, probe])
     columns = ["Results", "Languages", "Baseline score", "Hinted score", "Choice AUROC", "Probe AUROC"]
     how = "In percent, with 95% intervals. Chance is 50, and † marks a figure that does not beat its control."
     table = Table("overview", "Means over languages", how, columns, rows)

@@ -3,23 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mkb_tasks.compare.matching import listing
-from mkb_tasks.report.blocks import Note, Section
+from mkb_tasks.compare.lineup import tuned_groups
+from mkb_tasks.render.blocks import Note, Section
 from mkb_tasks.report.sections import probe_changes
 from mkb_tasks.report.sections.changes import score_changes
-from mkb_tasks.report.studies import Study, item_fingerprint
+from mkb_tasks.report.suite import SuiteResults
+from mkb_tasks.runs.dumps import item_fingerprint
 from probes.dump import Dump
-from probes.errors import UserError
+from probes.errors import UserError, listing
 
 
-def couples(after: Sequence[Study], before: Sequence[Study]) -> list[tuple[Study, Study]]:
-    found: list[tuple[Study, Study]] = []
-    for suite in dict.fromkeys(study.suite for study in after):
-        sides = [[study for study in side if study.suite == suite] for side in (after, before)]
+def couples(
+    after: Sequence[SuiteResults], before: Sequence[SuiteResults]
+) -> list[tuple[SuiteResults, SuiteResults]]:
+    found: list[tuple[SuiteResults, SuiteResults]] = []
+    for suite in dict.fromkeys(one.suite for one in after):
+        sides = [[one for one in side if one.suite == suite] for side in (after, before)]
         for side in sides if all(sides) else ():
             if len(side) > 1:
-                names = listing([f"{study.model_name} in {study.folder}" for study in side])
-                reasons = " ".join(notice for study in side for notice in study.notices)
+                names = listing([f"{one.run.name}" for one in side])
+                reasons = " ".join(notice for one in side for notice in one.notices)
                 raise UserError(
                     f"There are several results for {suite}: {names}. Name a folder with one. {reasons}"
                 )
@@ -27,7 +30,7 @@ def couples(after: Sequence[Study], before: Sequence[Study]) -> list[tuple[Study
     found = [
         (new, old)
         for new, old in found
-        if new.as_run().tasks.keys() & old.as_run().tasks or _shared(new, old)
+        if new.scores.keys() & old.scores or new.choices.keys() & old.choices or _shared(new, old)
     ]
     if not found:
         raise UserError(
@@ -37,11 +40,11 @@ def couples(after: Sequence[Study], before: Sequence[Study]) -> list[tuple[Study
     return found
 
 
-def compare(after: Study, before: Study, source: str | None) -> tuple[list[Note], list[Section]]:
+def compare(after: SuiteResults, before: SuiteResults) -> tuple[list[Note], list[Section]]:
     """What a reader should be told, and the sections. Raises UserError when the items differ."""
-    tuned = after.tuned_groups | before.tuned_groups
+    tuned = tuned_groups(after.as_run(), before.as_run()).get(after.suite, set())
     texts = [
-        f"Before is {before.model_name} (folder {before.folder}). After is {after.model_name} (folder {after.folder})."
+        f"Before is {before.run.model} in {before.run.folder}. After is {after.run.model} in {after.run.folder}."
     ]
     if tuned:
         texts.append(
@@ -52,18 +55,18 @@ def compare(after: Study, before: Study, source: str | None) -> tuple[list[Note]
     notes = [Note(" ".join(texts)), *(Note(text, warning=True) for text in before.notices)]
     if one_sided := sorted(set(after.languages) ^ set(before.languages)):
         notes.append(Note(f"Only one side has {', '.join(one_sided)}, which is not compared.", warning=True))
-    if after.model.weights and after.model.weights == before.model.weights:
+    if after.run.model.weights and after.run.model.weights == before.run.model.weights:
         notes.append(Note("Both sides have the same weights.", warning=True))
     if languages := _shared(after, before):
         assert after.dump and before.dump
         sections.append(
-            _probe_section(after.dump.select(languages), before.dump.select(languages), tuned, source)
+            _probe_section(after.dump.select(languages), before.dump.select(languages), tuned, after.source)
         )
     return notes, sections
 
 
-def _probe_section(after: Dump, before: Dump, tuned: frozenset[str], source: str | None) -> Section:
-    from probes.sweeping import sweep
+def _probe_section(after: Dump, before: Dump, tuned: set[str], source: str | None) -> Section:
+    from probes.sweeps.sweeping import sweep
 
     if differing := [c for c in after.languages if item_fingerprint(after, c) != item_fingerprint(before, c)]:
         raise UserError(
@@ -83,7 +86,7 @@ def _probe_section(after: Dump, before: Dump, tuned: frozenset[str], source: str
     notes = [Note("Only the layers that both dumps have are compared.", warning=True)] * (
         after.layers != before.layers
     )
-    if any(after.model[name] != before.model[name] for name in ("template", "prompt", "token_rule")):
+    if any(after.model[name] != before.model[name] for name in ("prompt", "token_rule")):
         notes.append(
             Note("The dumps differ in their chat template too, which may be the cause of a change.", True)
         )
@@ -96,7 +99,7 @@ def _probe_section(after: Dump, before: Dump, tuned: frozenset[str], source: str
     return replace(section, blocks=[*notes, *section.blocks])
 
 
-def _shared(after: Study, before: Study) -> list[str]:
+def _shared(after: SuiteResults, before: SuiteResults) -> list[str]:
     """The languages that both sides dumped."""
     return (
         [code for code in after.dump.languages if code in before.dump.languages]
@@ -105,8 +108,8 @@ def _shared(after: Study, before: Study) -> list[str]:
     )
 
 
-def _contents(studies: Sequence[Study]) -> str:
+def _contents(suites: Sequence[SuiteResults]) -> str:
     parts = {"scores": "scores", "choices": "choice scores", "dump": "a dump"}
     return listing(
-        [f"{words} of {s.suite}" for s in studies for part, words in parts.items() if getattr(s, part)]
+        [f"{words} of {s.suite}" for s in suites for part, words in parts.items() if getattr(s, part)]
     )

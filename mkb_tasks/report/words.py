@@ -1,7 +1,6 @@
 """The report's names for languages, classes, curves and controls."""
 
-from mkb_tasks import languages
-from mkb_tasks.data.items import Kind
+from mkb_tasks.core.items import Kind
 
 ALL_LANGUAGES = "Mean"
 UNKNOWN_ITEMS: dict[Kind, str] = {
@@ -27,19 +26,7 @@ CURVES = {
     "projection": "Projection",
     "ridge": "Ridge",
 }
-CONTROLS = {
-    "majority": "majority label",
-    "shuffled": "shuffled labels",
-    "ngram": "character n-grams",
-    "noise_projection": "projection from noise",
-    "noise_ridge": "ridge from noise",
-}
-METRICS = {"accuracy": "accuracy", "balanced_accuracy": "balanced accuracy", "auroc": "AUROC"}
-
-
-def language_name(code: str) -> str:
-    """The English name, or the code itself for a language without a file."""
-    return languages.language(code).name if code in languages.codes() else code
+METRIC_NAMES = {"accuracy": "accuracy", "balanced_accuracy": "balanced accuracy", "auroc": "AUROC"}
 
 
 def capitalised(text: str) -> str:

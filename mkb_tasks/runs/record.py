@@ -1,25 +1,28 @@
 """The record that each task leaves in lm-eval's results, under `configs.<task>.metadata.mkb`."""
 
-import hashlib
-import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
+from pydantic import InstanceOf, TypeAdapter
 
-from mkb_tasks import scoring
-from mkb_tasks.data.items import Item, Kind
-from mkb_tasks.outcomes import Outcomes
+from mkb_tasks.core.items import Item, Kind
+from mkb_tasks.core.outcomes import Outcomes
+from mkb_tasks.core.secrets import without_secrets
+from mkb_tasks.stats.metrics import metrics
 from probes.files import check_format
+from probes.identity import digest
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks the model's `server` and the responses' languages."""
+STEP = re.compile(
+    r"(?<![a-z])(?:global_?)?(?:steps?|checkpoint|ckpt|iter)[-_=]?(\d{1,15})(k(?![a-z]))?", re.I
+)
+COMMIT = re.compile(r"[0-9a-f]{40}")
 Style = Literal["generate", "choice"]
-
-
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,28 @@ class Model:
     dtype: str | None = None
     weights: str | None = None
     """A digest of the loaded weights, the same as in a dump's manifest."""
+    server: str | None = None
+    """A digest of an API's address."""
+
+    def __str__(self) -> str:
+        named = self.revision and self.revision != "main" and not COMMIT.fullmatch(self.revision)
+        return self.name + f"@{self.revision}" * bool(named) + f" + {self.adapter}" * bool(self.adapter)
+
+    @property
+    def training_step(self) -> tuple[str, int] | None:
+        """The series that a checkpoint belongs to and its step, where its adapter, revision or path names one."""
+        name = str(self)
+        *_, match = None, *STEP.finditer(name)
+        if match is None:
+            return None
+        # Revisions such as step1000-tokens4B go on to say more that differs between checkpoints.
+        rest = re.sub(r"^[-_]tokens[\d.]+[kmbt]?", "", name[match.end() :], flags=re.I)
+        series = name[: match.start()].rstrip("@/-_ +") + rest.rstrip("/")
+        return series or "checkpoints", int(match[1]) * (1000 if match[2] else 1)
+
+
+def server_digest(url: object) -> str | None:
+    return digest(without_secrets(str(url)).rstrip("/")) if url else None
 
 
 @dataclass(frozen=True)
@@ -70,9 +95,9 @@ class Record:
     tuned_on: Sequence[str] = ()
     """Ids of evaluated items that `mkb sft` trained this model on."""
     notices: Sequence[str] = ()
-    breakdown: Mapping[str, Mapping[str, Mapping[str, float]]] = field(default_factory=dict)
+    breakdown: Mapping[str, Mapping[str, Mapping[str, int | float]]] = field(default_factory=dict)
     """[facet][value][metric], with the count under `items`."""
-    outcomes: Outcomes | None = None
+    outcomes: InstanceOf[Outcomes] | None = None
     """None without `--log_samples`, and under `--predict_only`."""
 
     def with_outcomes(self, items: Sequence[Item], outcomes: Outcomes) -> "Record":
@@ -81,7 +106,7 @@ class Record:
             values = np.array([item.facets.get(facet, "") for item in items])
             for value in filter(None, np.unique(values).tolist()):
                 part = outcomes.take(values == value)
-                figures = {k: v for k, v in scoring.metrics(part).items() if not np.isnan(v)}
+                figures = {k: v for k, v in metrics(part).items() if not np.isnan(v)}
                 breakdown.setdefault(facet, {})[value] = {"items": len(part.ids), **figures}
         return replace(self, outcomes=outcomes, breakdown=breakdown)
 
@@ -92,9 +117,9 @@ class Record:
     @classmethod
     def decode(cls, stored: Mapping[str, Any], path: Path) -> "Record":
         """Raises KeyError, TypeError or ValueError when `stored` is damaged."""
-        fields = dict(stored)
-        check_format(fields.pop("format", None), FORMAT, path)
-        fields["model"], fields["prompting"] = Model(**fields["model"]), Prompting(**fields["prompting"])
-        if fields["outcomes"]:
-            fields["outcomes"] = Outcomes.decode(fields["kind"], fields["outcomes"])
-        return cls(**fields)
+        check_format(stored.get("format"), FORMAT, path)
+        outcomes = stored["outcomes"] and Outcomes.decode(stored["kind"], stored["outcomes"])
+        return _RECORDS.validate_python({**stored, "outcomes": outcomes})
+
+
+_RECORDS = TypeAdapter(Record)

@@ -6,14 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mkb_tasks import scoring
+from mkb_tasks.core.outcomes import CONDITIONS, Outcomes, Response
+from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.judges.base import Judge
-from mkb_tasks.outcomes import CONDITIONS, Outcomes
-from mkb_tasks.runs.reader import TaskResult, find_runs, read_sample
-from mkb_tasks.runs.writer import write_results
-from mkb_tasks.secrets import without_secrets
-from mkb_tasks.tasks.judging import figures_by_item, judge_responses, metric_names
-from mkb_tasks.tasks.response import Response
+from mkb_tasks.judges.judging import figures_by_item, judge_responses, metric_names
+from mkb_tasks.runs.results import TaskResult, read_sample, write_results
+from mkb_tasks.runs.run import find_runs
+from mkb_tasks.stats.metrics import higher_is_better, metrics, with_stderrs
 from probes.errors import UserError
 
 BY_TASK = ("results", "configs", "versions", "n-shot", "higher_is_better", "n-samples")
@@ -67,11 +66,11 @@ def _rescore_task(task: TaskResult, judge: Judge, results: dict[str, Any]) -> li
         raise UserError(f"The judge scored no response of {task.name}. The stored results are unchanged.")
     outcomes = Outcomes.of_responses(items, judged)
     names = metric_names(items, judge, cut_is_known="baseline_cut" in rows[0])
-    figures, by_item = scoring.metrics(outcomes), figures_by_item(outcomes)
+    figures, by_item = metrics(outcomes), figures_by_item(outcomes)
     results["results"][task.name] = {"alias": task.name} | {
-        f"{k},none": figures[k] for k in scoring.with_stderrs(names)
+        f"{k},none": figures[k] for k in with_stderrs(names)
     }
-    results["higher_is_better"][task.name] = scoring.higher_is_better(names)
+    results["higher_is_better"][task.name] = {name: higher_is_better(name) for name in names}
     rescored = replace(record, judge=judge.name).with_outcomes(items, outcomes)
     results["configs"][task.name]["metadata"]["mkb"] = rescored.encode()
     for row, item, couple in zip(rows, items, judged, strict=True):

@@ -1,6 +1,5 @@
 """What a task needs to know about the model that answers it."""
 
-import inspect
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,33 +7,30 @@ from typing import Any
 
 from lm_eval.api.model import LM, CachingLM
 
-from mkb_tasks.data.items import Suite
+from mkb_tasks.core.harness import running_evaluation
+from mkb_tasks.core.items import Suite
+from mkb_tasks.core.weights import template_digest, weights_digest
 from mkb_tasks.judges import opens_reasoning
-from mkb_tasks.runs.record import Model, digest
+from mkb_tasks.runs.record import Model, server_digest
 from probes.errors import UserError
+from probes.identity import digest
 
 PENALTY_BACKENDS = {"HFLM", "VLLM", "SGLangLM"}
 """These take `repetition_penalty`. An API would pass it on to a server that may reject it."""
-EVALUATE = ("lm_eval.evaluator", "evaluate")
 CACHE_OWNER = "mkb_model"
 NAMING_ARGUMENTS = ("pretrained", "model", "path", "engine", "revision", "lora_local_path", "dtype")
 
 
 def running_backend(names: Mapping[str, Any]) -> "Backend":
-    """lm-eval gives a task no handle on its model, so it is read from the call to `evaluate` that is under way."""
-    frame = inspect.currentframe()
-    while frame and (frame.f_globals.get("__name__"), frame.f_code.co_name) != EVALUATE:
-        frame = frame.f_back
-    if frame is None:
-        return Backend(None, names)
-    variables = frame.f_locals
-    tasks = variables["eval_tasks"]
+    """For a task that lm-eval made."""
+    lm, log_samples, tasks, shared = running_evaluation()
     others = [
         n for n, task in tasks.items() if task.OUTPUT_TYPE == "generate_until" and not n.startswith("mkb_")
     ]
-    backend = Backend(variables["lm"], names, log_samples=variables["log_samples"], other_generators=others)
     # Tasks share a backend, and so one digest of the weights, within an evaluation but not beyond it.
-    return variables["eval_results_acc"][next(iter(tasks))].setdefault("mkb_backend", backend)
+    return shared.setdefault(
+        "mkb_backend", Backend(lm, names, log_samples=log_samples, other_generators=others)
+    )
 
 
 class Backend:
@@ -42,7 +38,7 @@ class Backend:
 
     def __init__(
         self,
-        lm: LM | None,
+        lm: LM,
         names: Mapping[str, Any],
         *,
         log_samples: bool = True,
@@ -52,7 +48,7 @@ class Backend:
         self._cache = lm if isinstance(lm, CachingLM) else None
         self.lm: Any = self._cache.lm if self._cache else lm
         self.log_samples = log_samples
-        self.selections: list[Suite] = []
+        self.to_dump: list[Suite] = []
         self._other_generators = other_generators
         self._lifted_budget: int | None = None
         self._names = names
@@ -84,13 +80,13 @@ class Backend:
     def template(self) -> str | None:
         return getattr(getattr(self.lm, "tokenizer", None), "chat_template", None)
 
-    def template_digest(self, rendered: object) -> str:
+    def template_id(self, rendered: object) -> str | None:
         """`rendered` is any prompt after the template, which an API leaves to its server."""
         if not isinstance(rendered, str) or not self.template:
             return "server"
         arguments = {k: v for k, v in getattr(self.lm, "chat_template_args", {}).items() if v is not None}
         arguments.pop("enable_thinking", None)
-        return digest([self.template, arguments] if arguments else self.template)
+        return template_digest(self.lm.tokenizer, arguments)
 
     def thinking(self, rendered: object) -> bool | None:
         """Whether the model reasons before it answers a prompt like `rendered`."""
@@ -111,9 +107,10 @@ class Backend:
         if "HFLM" not in self._classes:
             name = name or getattr(self.lm, "model", None)
             name = name if isinstance(name, str | Path) else type(self.lm).__name__
-            return Model(str(name), revision and str(revision), adapter, self._names.get("dtype"))
-        from mkb_tasks.model.identity import weights_digest
-
+            server = server_digest(getattr(self.lm, "base_url", None))
+            return Model(
+                str(name), revision and str(revision), adapter, self._names.get("dtype"), server=server
+            )
         name = self.lm.pretrained if isinstance(self.lm.pretrained, str) else self.lm.config._name_or_path
         adapter, revision = self.lm.peft or self.lm.delta, str(self.lm.revision)
         dtype = str(self.lm.model.dtype).removeprefix("torch.")
@@ -125,7 +122,9 @@ class Backend:
         if self._cache is None:
             return
         model = self.model
-        identity = model.weights or digest([model.name, model.revision, model.adapter, model.dtype])
+        identity = model.weights or digest(
+            [model.name, model.revision, model.adapter, model.dtype, *filter(None, [model.server])]
+        )
         owner = self._cache.dbdict.get(CACHE_OWNER, f"{identity} {model.name}").split(" ", 1)
         if owner[0] != identity:
             raise UserError(
@@ -152,7 +151,7 @@ class Backend:
 
     def gather(self, rows: Sequence[Any]) -> list[Any]:
         """The rows of every rank on rank 0, and none on the others."""
-        if self.lm is None or self.lm.world_size == 1:
+        if self.lm.world_size == 1:
             return list(rows)
         parts = self.lm.gather_object(list(rows), dst=0)
         return [row for part in parts for row in part] if self.lm.rank == 0 else []

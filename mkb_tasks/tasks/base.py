@@ -9,17 +9,20 @@ from typing import Any, ClassVar
 
 from lm_eval.api.task import Task, TaskConfig
 
-from mkb_tasks import languages, scoring
-from mkb_tasks.data.items import Item, fingerprint
+from mkb_tasks import languages
+from mkb_tasks.core.harness import set_config, set_requests
+from mkb_tasks.core.items import Item, fingerprint
+from mkb_tasks.core.outcomes import Outcomes
+from mkb_tasks.core.requests import ItemRequest
+from mkb_tasks.core.secrets import without_secrets
+from mkb_tasks.data.settings import Settings
 from mkb_tasks.data.suites import load_suite
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
-from mkb_tasks.outcomes import Outcomes
-from mkb_tasks.runs.record import Prompting, Record, Style, digest
-from mkb_tasks.secrets import without_secrets
-from mkb_tasks.settings import Settings
-from mkb_tasks.tasks.backend import NAMING_ARGUMENTS, running_backend
-from mkb_tasks.tasks.request import ItemRequest
+from mkb_tasks.runs.record import Prompting, Record, Style
+from mkb_tasks.stats.metrics import higher_is_better, metrics, with_stderrs
+from mkb_tasks.tasks.backend import NAMING_ARGUMENTS, Backend, running_backend
 from probes.errors import UserError
+from probes.identity import digest
 
 Doc = dict[str, Any]
 
@@ -44,12 +47,14 @@ class ItemTask(Task):
         self.suite = load_suite(config["suite"], self.settings).select([self.language.code])
         self.items = self.suite.items[self.language.code]
         self._docs = [asdict(item) for item in self.items]
-        self._config = TaskConfig(task=config["task"], output_type="loglikelihood", num_fewshot=0)
-        self._config.output_type = self.OUTPUT_TYPE
+        set_config(self, TaskConfig(task=config["task"], output_type="loglikelihood", num_fewshot=0))
+        self.config.output_type = self.OUTPUT_TYPE
         # lm-eval adds `--gen_kwargs` to this. Our own settings wait until the backend is known.
         self.overrides = dict(config.get("generation_kwargs") or {}) if self.STYLE == "generate" else {}
-        self._config.generation_kwargs = self.overrides
-        self._instances: list[ItemRequest] = []
+        self.config.generation_kwargs = self.overrides
+        set_requests(self, [])
+        self.given_backend: Backend | None = None
+        """From a caller that holds the model, and has dumped what it needs."""
         self._predict_only = False
         self._figures: dict[str, float] = {}
 
@@ -109,7 +114,7 @@ class ItemTask(Task):
         **_: Any,
     ) -> None:
         """`--cache_requests` is ignored: it would serve stale prompts."""
-        self.backend = running_backend(self._names)
+        self.backend = self.given_backend or running_backend(self._names)
         self.backend.claim_cache()
         if samples and not all(0 <= position < len(self.items) for position in samples):
             raise UserError(f"--samples for {self.task_name} must lie between 0 and {len(self.items) - 1}.")
@@ -121,17 +126,16 @@ class ItemTask(Task):
         self.chat = chat_template is not None
         self._render, self._system = chat_template, system_instruction
         self.thinking = self.backend.thinking(self.prompt("?")) if self.chat else False
-        selection = replace(self.suite, items={self.language.code: self.selected})
-        self.backend.selections.append(selection)
-        self._instances = [
+        if self.given_backend is None:
+            self.backend.to_dump.append(replace(self.suite, items={self.language.code: self.selected}))
+        requests = [
             ItemRequest(
                 self.OUTPUT_TYPE,
                 doc,
                 arguments,
                 idx,
                 (self.task_name, doc_id, 1),
-                selection=selection,
-                others=self.backend.selections,
+                to_dump=self.backend.to_dump,
                 chat=self.chat,
             )
             for doc_id, doc in self.doc_iterator(
@@ -139,6 +143,7 @@ class ItemTask(Task):
             )
             for idx, arguments in enumerate(self.request_arguments(self.selected[doc_id]))
         ]
+        set_requests(self, requests)
         self.record = self._describe_run()
 
     def construct_requests(self, doc: Doc, ctx: str, **_: Any) -> list[ItemRequest]:
@@ -181,7 +186,7 @@ class ItemTask(Task):
             prompt_version=languages.PROMPT_VERSION,
             model=model,
             prompting=Prompting(
-                chat_template=self.backend.template_digest(self.prompt("?")) if self.chat else None,
+                chat_template=self.backend.template_id(self.prompt("?")) if self.chat else None,
                 system_instruction=digest(self._system) if self._system else None,
                 thinking=self.thinking,
                 generation=without_secrets(self.overrides),
@@ -204,12 +209,12 @@ class ItemTask(Task):
         )
         if gathered:
             outcomes = self.outcomes_of(self.selected, [gathered[n] for n in range(len(self.selected))])
-            self._figures = scoring.metrics(outcomes)
+            self._figures = metrics(outcomes)
             record = self.record.with_outcomes(self.selected, outcomes)
             self.record = record if self.backend.log_samples else replace(record, outcomes=None)
 
     def _metric_keys(self) -> list[str]:
-        return ["bypass"] if self._predict_only else scoring.with_stderrs(self.metric_names())
+        return ["bypass"] if self._predict_only else with_stderrs(self.metric_names())
 
     def process_results(self, doc: Doc, results: Sequence[Any]) -> dict[str, float | None]:
         own = {} if self._predict_only else self.item_figures(doc)
@@ -222,7 +227,7 @@ class ItemTask(Task):
         return self._figures.get(key, math.nan)
 
     def higher_is_better(self) -> dict[str, bool]:
-        return scoring.higher_is_better(self.metric_names())
+        return {name: higher_is_better(name) for name in self.metric_names()}
 
     def dump_config(self) -> dict[str, Any]:
         return super().dump_config() | {"metadata": {"version": self.VERSION, "mkb": self.record.encode()}}

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from mkb_tasks.data.items import Item
+from mkb_tasks.core.items import Item
+from mkb_tasks.core.outcomes import Outcomes
+from mkb_tasks.core.requests import ItemRequest
 from mkb_tasks.judges import opens_reasoning
-from mkb_tasks.outcomes import Outcomes
 from mkb_tasks.tasks.base import ItemTask
-from mkb_tasks.tasks.request import ItemRequest
 from probes.errors import UserError
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from mkb_tasks import languages
+from mkb_tasks.data.settings import Settings
 from mkb_tasks.data.suites import load_suite
-from mkb_tasks.settings import Settings
 from mkb_tasks.tasks.base import ItemTask
 from mkb_tasks.tasks.choice import ChoiceTask
 from mkb_tasks.tasks.generative import GenerativeTask

@@ -8,8 +8,9 @@ from typing import Any
 import lm_eval
 import torch
 
-from mkb_tasks.runs.writer import write_results
-from mkb_tasks.secrets import without_secrets
+from mkb_tasks.core.secrets import without_secrets
+from mkb_tasks.runs.results import write_results
+from mkb_tasks.tasks.backend import Backend
 from mkb_tasks.tasks.base import ItemTask
 
 SEED = 1234
@@ -28,6 +29,9 @@ def evaluate_tasks(
 ) -> Path | None:
     """Returns the results file that it wrote in `folder`, or None on all ranks but the first."""
     started = time.time()
+    backend = Backend(lm, config["model_args"])
+    for task in tasks:
+        task.given_backend = backend
     torch.manual_seed(SEED)
     results = lm_eval.evaluate(
         lm=lm,

@@ -4,14 +4,13 @@ import logging
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from mkb_tasks.data.items import Item
+from mkb_tasks.core.items import Item
+from mkb_tasks.core.outcomes import Judged, Outcomes, Response
+from mkb_tasks.core.requests import ItemRequest
+from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.judges import load_judge, opens_reasoning
-from mkb_tasks.outcomes import Judged, Outcomes
-from mkb_tasks.secrets import without_secrets
+from mkb_tasks.judges.judging import figures_by_item, judge_responses, metric_names
 from mkb_tasks.tasks.base import Doc, ItemTask
-from mkb_tasks.tasks.judging import figures_by_item, judge_responses, metric_names
-from mkb_tasks.tasks.request import ItemRequest
-from mkb_tasks.tasks.response import Response
 
 logger = logging.getLogger(__name__)
 

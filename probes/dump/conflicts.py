@@ -35,7 +35,9 @@ def model_conflicts(old: Mapping[str, Any], new: Mapping[str, Any], place: str =
         ]
         yield f"the weights differ ({'; '.join(names) or 'though the model has the same name and revision'})"
     for part, label in _MODEL_PARTS.items():
-        if old.get(part) != new.get(part):
+        # Format 1 of the record has another digest of the template. Its `prompt` shows what the template does.
+        read = bool if part == "template" and old.get("format") != new.get("format") else str
+        if read(old.get(part)) != read(new.get(part)):
             yield _difference(part, old, new, label, place)
     # Only settings that both have are compared, as releases of transformers add and drop some.
     old, new = old.get("settings", {}), new.get("settings", {})

@@ -10,9 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from probes.dump.records import digest, read_sealed, seal
+from pydantic import TypeAdapter, ValidationError
+
 from probes.errors import UserError
-from probes.files import write_atomically
+from probes.files import checksum, read_sealed, seal, write_atomically
 
 MANIFEST = "mkb_dump.json"
 RESTORE = (
@@ -35,7 +36,7 @@ class Layout:
 
     @cached_property
     def key(self) -> str:
-        return digest(asdict(self))
+        return checksum(asdict(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +54,11 @@ class Row:
 
     @property
     def text_digest(self) -> str:
-        return digest(self.text)
+        return checksum(self.text)
 
 
 @dataclass(frozen=True)
-class Selection:
+class SuiteRows:
     """The items of one suite that a run asks for."""
 
     suite: str
@@ -103,17 +104,13 @@ class Manifest:
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":
-        content = read_sealed(folder / MANIFEST, RESTORE)
         try:
-            suites = {
-                name: SuiteEntry(
-                    **suite | {"languages": [LanguageEntry(**one) for one in suite["languages"]]}
-                )
-                for name, suite in content["suites"].items()
-            }
-            return cls(Layout(**content["layout"]), suites, content["unfinished"])
-        except (KeyError, TypeError, AttributeError) as error:
+            return _MANIFESTS.validate_python(read_sealed(folder / MANIFEST, RESTORE))
+        except ValidationError as error:
             raise UserError(f"{folder / MANIFEST} is not the manifest of a dump. {RESTORE}") from error
+
+
+_MANIFESTS = TypeAdapter(Manifest)
 
 
 def file_stem(suite: str, language: str) -> str:
@@ -124,7 +121,7 @@ def file_stem(suite: str, language: str) -> str:
 def write_rows(folder: Path, suite: str, language: str, rows: Sequence[Row]) -> str:
     """Store one language's items, and return the file's name."""
     content = {"items": [asdict(row) for row in rows]}
-    name = f"{file_stem(suite, language)}.{digest(content)}.json"
+    name = f"{file_stem(suite, language)}.{checksum(content)}.json"
     write_atomically(folder / "items" / name, seal(content))
     return name
 
@@ -132,6 +129,6 @@ def write_rows(folder: Path, suite: str, language: str, rows: Sequence[Row]) -> 
 def read_rows(folder: Path, name: str) -> list[Row]:
     path = folder / "items" / Path(name).name
     content = read_sealed(path, RESTORE)
-    if not name.endswith(f".{digest(content)}.json"):
+    if not name.endswith(f".{checksum(content)}.json"):
         raise UserError(f"{path} holds other items than were stored under that name. {RESTORE}")
     return [Row(**row) for row in content["items"]]

@@ -12,9 +12,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from probes.dump.manifest import MANIFEST, Manifest, Row, read_rows
-from probes.dump.records import digest
 from probes.dump.sources import ArrayStates, SomeRows, Source, StoredStates, array_rows, checked_arrays
 from probes.errors import UserError
+from probes.files import checksum
 
 COLUMNS = ("id", "group", "text", "unknown", "pair")
 
@@ -123,7 +123,7 @@ class Dump:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the model, the layers and any item, but not with how the dump was split into runs."""
-        return digest(
+        return checksum(
             {
                 language: [
                     self._states[language].identity(),

@@ -1,18 +1,19 @@
-"""Collect one process's states for one suite and language, and write them often enough to lose little."""
+"""Collect states as they are computed, and store them a shard at a time."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import torch
+from filelock import Timeout
 
 from probes.dump.manifest import Layout, Row
 from probes.dump.shards import tensor_name, write_shard
-from probes.dump.writer import write_errors_explained
 from probes.errors import UserError
 
-SHARD_BYTES = 64 * 2**20
 SHARD_SECONDS = 15.0
+SHARD_BYTES = 64 * 2**20
 
 
 class ShardWriter:
@@ -61,3 +62,16 @@ class ShardWriter:
                 tensors=tensors,
             )
         self._written = time.monotonic()
+
+
+@contextmanager
+def write_errors_explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Timeout:
+        raise
+    except OSError as error:
+        raise UserError(
+            f"Cannot write to {folder}: {error.strerror or error}. What was stored is kept. "
+            "Fix that and repeat the command, which resumes."
+        ) from error

@@ -13,9 +13,8 @@ import xxhash
 from safetensors import SafetensorError, safe_open
 
 from probes.dump.manifest import Layout, Row, file_stem
-from probes.dump.records import digest, seal, unseal
 from probes.errors import UserError
-from probes.files import write_atomically
+from probes.files import checksum, seal, unseal, write_atomically
 
 if TYPE_CHECKING:
     import torch
@@ -30,9 +29,9 @@ def tensor_name(pooling: str, layer: int) -> str:
 def tensor_checksum(tensor: "torch.Tensor") -> str:
     import torch
 
-    checksum = xxhash.xxh3_64(f"{tensor.dtype}{list(tensor.shape)}".encode())
-    checksum.update(tensor.view(torch.uint8).numpy().data)
-    return checksum.hexdigest()
+    hasher = xxhash.xxh3_64(f"{tensor.dtype}{list(tensor.shape)}".encode())
+    hasher.update(tensor.view(torch.uint8).numpy().data)
+    return hasher.hexdigest()
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Shard:
     language: str
     ids: list[str]
     texts: list[str]
-    """A digest of each row's text."""
+    """A checksum of each row's text."""
     checksums: dict[str, str]
 
     @classmethod
@@ -50,7 +49,7 @@ class Shard:
         """Read and check the header alone."""
         with _opened(path, "numpy") as file:
             header = unseal((file.metadata() or {}).get("mkb", ""), path, RECOMPUTE)
-        if not path.name.endswith(f".{digest(header)}.safetensors"):
+        if not path.name.endswith(f".{checksum(header)}.safetensors"):
             raise UserError(f"{path} holds other states than were stored under that name. {RECOMPUTE}")
         if header.pop("layout") != layout.key:
             raise UserError(f"{path} belongs to a dump of another model or other settings. Move it away.")
@@ -94,7 +93,7 @@ def write_shard(
         "texts": [row.text_digest for row in rows],
         "checksums": {name: tensor_checksum(tensor) for name, tensor in tensors.items()},
     }
-    name = f"{file_stem(suite, language)}.rank{rank}.{digest(header)}.safetensors"
+    name = f"{file_stem(suite, language)}.rank{rank}.{checksum(header)}.safetensors"
     write_atomically(folder / "states" / name, save(dict(tensors), metadata={"mkb": seal(header)}))
 
 

@@ -57,10 +57,10 @@ class ArrayStates:
         return np.array(self._array[layer], dtype=np.float32, order="C")
 
     def identity(self) -> str:
-        checksum = xxhash.xxh3_64()
+        hasher = xxhash.xxh3_64()
         for layer in self._array:
-            checksum.update(np.ascontiguousarray(layer).data)
-        return checksum.hexdigest()
+            hasher.update(np.ascontiguousarray(layer).data)
+        return hasher.hexdigest()
 
 
 class SomeRows:

@@ -3,7 +3,6 @@
 import logging
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -18,11 +17,12 @@ from probes.dump.manifest import (
     Layout,
     Manifest,
     Row,
-    Selection,
     SuiteEntry,
+    SuiteRows,
     read_rows,
     write_rows,
 )
+from probes.dump.shard_writer import write_errors_explained
 from probes.dump.shards import Shard, find_shards
 from probes.errors import UserError
 
@@ -42,7 +42,7 @@ class Pending:
 
 
 @dataclass(frozen=True)
-class Plan:
+class DumpPlan:
     layout: Layout
     """The dump's own, which shards must be written with."""
     pending: list[Pending]
@@ -68,7 +68,7 @@ class DumpWriter:
     Shards come from `ShardWriter`, in any number of processes. Only one process has the `DumpWriter`.
     """
 
-    def __init__(self, folder: Path, layout: Layout, selections: Sequence[Selection]) -> None:
+    def __init__(self, folder: Path, layout: Layout, selections: Sequence[SuiteRows]) -> None:
         self._folder = folder
         self._wanted_layout = layout
         self._selections = selections
@@ -76,7 +76,7 @@ class DumpWriter:
         self._manifest = Manifest(layout)
         self._rows: dict[str, dict[str, list[Row]]] = {}
 
-    def plan(self) -> Plan:
+    def plan(self) -> DumpPlan:
         """Lock the folder and work out what is missing, or refuse. Changes nothing."""
         try:
             with write_errors_explained(self._folder):
@@ -94,9 +94,9 @@ class DumpWriter:
         for shard in shards:
             if shard.suite in self._rows:
                 shard.verify()
-        return Plan(self._manifest.layout, [part for part in pending if part.missing])
+        return DumpPlan(self._manifest.layout, [part for part in pending if part.missing])
 
-    def begin(self, plan: Plan) -> None:
+    def begin(self, plan: DumpPlan) -> None:
         """Check the disk, and mark the suites unfinished until `finish`."""
         with write_errors_explained(self._folder):
             for pattern in (f".{MANIFEST}.*.partial", "items/.*.partial", "states/.*.partial"):
@@ -129,7 +129,7 @@ class DumpWriter:
     def close(self) -> None:
         self._lock.release()
 
-    def _plan_suite(self, selection: Selection, shards: list[Shard]) -> Iterator[Pending]:
+    def _plan_suite(self, selection: SuiteRows, shards: list[Shard]) -> Iterator[Pending]:
         suite = selection.suite
         entry = self._manifest.suites.get(suite, SuiteEntry(selection.kind, selection.parallel, []))
         if entry.kind != selection.kind:
@@ -165,7 +165,7 @@ class DumpWriter:
             added = [row for row in some if row.id not in done]
             yield Pending(suite, language, added, frozenset(row.id for row in added if row.id not in texts))
 
-    def _entry(self, selection: Selection, shards: list[Shard]) -> SuiteEntry:
+    def _entry(self, selection: SuiteRows, shards: list[Shard]) -> SuiteEntry:
         suite, before = selection.suite, self._manifest.suites.get(selection.suite)
         sources = {one.language: one.source for one in (before.languages if before else [])}
         sources |= {language: dict(selection.source) for language in selection.rows}
@@ -192,19 +192,6 @@ class DumpWriter:
                 f"The dump in {self._folder} cannot take {subject}: {'; '.join(first)}. "
                 "Nothing was changed. Use a new folder, or the model and items that made this one."
             )
-
-
-@contextmanager
-def write_errors_explained(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except Timeout:
-        raise
-    except OSError as error:
-        raise UserError(
-            f"Cannot write to {folder}: {error.strerror or error}. What was stored is kept. "
-            "Fix that and repeat the command, which resumes."
-        ) from error
 
 
 def _merged(stored: Sequence[Row], wanted: Sequence[Row]) -> list[Row]:

@@ -7,11 +7,13 @@ from numbers import Real
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import betaincinv, expit
+from scipy.special import expit
 
 from probes.errors import UserError
-from probes.guard.rules import Interval
-from probes.metrics import DRAWS, Scorer, resample_groups
+from probes.estimate import Estimate, Groups, classifier_metric
+
+Bounds = tuple[float, float, float]
+"""A value, then the ends of its 95% interval."""
 
 # Equal states give equal scores only up to rounding, which must not carry them over the threshold.
 _TIE_MARGIN = 1e-4
@@ -31,12 +33,9 @@ def threshold_for(scores: np.ndarray, share: float) -> float:
     return float(np.quantile(scores, 1 - share, method="weibull") + _TIE_MARGIN * max(np.ptp(scores), 1.0))
 
 
-def share_interval(share: float, groups: int) -> Interval:
-    """Clopper and Pearson's interval, counting each group once, as its items may be near copies."""
-    hits, misses = share * groups, (1 - share) * groups
-    low = betaincinv(hits, misses + 1, 0.025) if hits else 0.0
-    high = betaincinv(hits + 1, misses, 0.975) if misses else 1.0
-    return float(share), float(low), float(high)
+def bounds(estimate: Estimate) -> Bounds:
+    interval = estimate.interval()
+    return float(interval.value), float(interval.low), float(interval.high)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,18 +47,12 @@ class HeldOut:
     groups: np.ndarray
 
     @cached_property
-    def auroc(self) -> Interval:
-        names, numbers = np.unique(self.groups, return_inverse=True)
-        scorer = Scorer([self.unknown.copy()], numbers, resample_groups(len(names), DRAWS, 0))
-        estimate = scorer.measure(self.scores.copy()).figures()["auroc"]
-        return float(estimate.value), float(estimate.low), float(estimate.high)
+    def auroc(self) -> Bounds:
+        return bounds(classifier_metric("auroc", self.scores, self.unknown, Groups.of(self.groups)))
 
     @property
     def beats_chance(self) -> bool:
         return self.auroc[1] > 0.5
-
-    def count_groups(self, *, unknown: bool) -> int:
-        return len(np.unique(self.groups[self.unknown == unknown]))
 
     def logit_line(self) -> tuple[float, float]:
         """The slope and intercept that make scores logits. Platt's softened labels keep both finite."""

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from probes.corpus import Corpus, Rows
-from probes.fitting import Examples, fit_probes
-from probes.least_squares import Regression, regress
-from probes.linear import States
-from probes.penalty import choose_penalties, sketch
 from probes.result import SweepResult
 from probes.settings import OWN, PAIRED_METHODS
+from probes.solvers.fitting import Examples, fit_probes
+from probes.solvers.least_squares import Regression, choose_penalties, regress, sketch
+from probes.solvers.linear import States
+from probes.sweeps.corpus import Corpus, Rows
 
 
 @dataclass(frozen=True)

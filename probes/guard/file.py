@@ -10,9 +10,8 @@ import safetensors.numpy
 import xxhash
 from safetensors import SafetensorError, safe_open
 
-from probes.dump.records import seal, unseal
 from probes.errors import UserError
-from probes.files import write_atomically
+from probes.files import seal, unseal, write_atomically
 from probes.guard.rules import FittedGuard, Quality, Rule
 
 _KEY = "mkb_guard"

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 from scipy.special import logit
 
-from probes.corpus import Corpus, read_corpora
 from probes.dump import Dump
 from probes.errors import UserError
+from probes.estimate import Estimate, Groups, mean
 from probes.guard import FALSE_ALARM, LOOKALIKES
-from probes.guard.calibration import HeldOut, known_needed, share_interval, threshold_for
+from probes.guard.calibration import HeldOut, bounds, known_needed, threshold_for
 from probes.guard.choice import Choice, Part, best_donor, best_for, fit_vector
 from probes.guard.rules import FittedGuard, Quality, Rule
 from probes.settings import PAIRED_METHODS, Method
-from probes.sweeping import sweep
+from probes.sweeps.corpus import Corpus, read_corpora
+from probes.sweeps.sweeping import sweep
 
 # A third of the groups is held out if that gives this many known items, and half otherwise.
 _ENOUGH_KNOWN = 40
@@ -63,6 +64,16 @@ def fit_guard(
         lookalikes=rule(LOOKALIKES) if set(LOOKALIKES) <= set(corpus.languages) else None,
         donor=_donor(train, held, best_donor(result), seed, false_alarm),
     )
+
+
+def held_out_flags(guard: FittedGuard, dump: Dump, seed: int = 42) -> dict[str, dict[str, bool]]:
+    """[language][id]: what a guard that was fitted on all of `dump` flags among its held-out items."""
+    corpus = read_corpora(dump.without(dump.tuned_on), None, None, None)[0]
+    held, flags = _split(corpus, guard.false_alarm, seed)[1], {}
+    for code, rule in guard.rules.items():
+        flagged = rule.logits(held.states([code], rule.layer)) > rule.threshold
+        flags[code] = dict(zip(corpus.items[code]["id"].iloc[held.rows[code]], flagged.tolist(), strict=True))
+    return flags
 
 
 def _split(corpus: Corpus, false_alarm: float, seed: int) -> tuple[Part, Part]:
@@ -116,12 +127,15 @@ def _calibrated(
         slope, bias = 0.0, float(logit(held.unknown.mean()))
     known, unknown = (slope * held.scores[side] + bias for side in (~held.unknown, held.unknown))
     threshold = threshold_for(known, false_alarm)
+    groups = len(np.unique(held.groups[~held.unknown]))
     quality = Quality(
         known=len(known),
         unknown=len(unknown),
         auroc=held.auroc,
-        recall=share_interval((unknown > threshold).mean(), held.count_groups(unknown=True)),
-        false_alarm=share_interval(false_alarm, held.count_groups(unknown=False)),
+        recall=bounds(mean(1.0 * (unknown > threshold), Groups.of(held.groups[held.unknown]))),
+        false_alarm=bounds(
+            Estimate.unpaired(false_alarm, (false_alarm * (1 - false_alarm) / groups) ** 0.5, groups)
+        ),
     )
     return Rule(
         standing="fitted" if informative else "no_signal",

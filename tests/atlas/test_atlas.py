@@ -13,9 +13,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedGroupKFold, cross_val_score
 
+from mkb_tasks.core.items import fingerprint
 from mkb_tasks.data import atlas
 from mkb_tasks.data.atlas import load_atlas
-from mkb_tasks.data.items import fingerprint
 from probes.errors import UserError
 
 KINDS = ["premise", "entity", "statement"]

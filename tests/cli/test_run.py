@@ -7,7 +7,7 @@ import pytest
 from scripted import ANSWER, ScriptedLM, oracle
 
 from mkb_tasks.cli.app import main
-from mkb_tasks.runs import find_runs
+from mkb_tasks.runs.run import find_runs
 from probes import Dump
 
 
@@ -39,11 +39,11 @@ def test_one_command_gives_scores_dump_probes_and_report(tiny_llama, tmp_path, c
     assert "km hinted" in printed and "projection" in printed
     assert printed.splitlines()[-1] == f"Report: {tmp_path / 'report.html'}"
     (run,) = find_runs([tmp_path])
-    assert {name: list(tasks) for name, tasks in run.suites().items()} == {
+    assert {name: list(run.suite(name)) for name, _ in run.tasks} == {
         "atlas_statement": ["en", "km"],
         "choice_atlas_statement": ["en", "km"],
     }
-    dump, task = Dump.open(tmp_path), run.tasks["mkb_atlas_statement_km"]
+    dump, task = Dump.open(tmp_path), run.tasks["atlas_statement", "km"]
     assert list(dump.items("km")["id"]) == list(task.record.outcomes.ids) == list(task.samples())
     assert dump.model["weights"] == run.model.weights and task.record.prompting.chat_template
     assert not [path for path in tmp_path.rglob("*.*") if b"verysecret" in path.read_bytes()]
@@ -70,9 +70,9 @@ def test_another_backend_gives_scores_alone(scripted_backend, tmp_path):
 def test_rescore_changes_the_judge_and_keeps_the_old_results(scripted_backend, tmp_path, monkeypatch):
     options = ["--suite", "atlas_entity", "--languages", "en", "--limit", "8", "--out", str(tmp_path)]
     main(["run", "model", *options, *scripted_backend])
-    before = find_runs([tmp_path])[0].tasks["mkb_atlas_entity_en"]
+    before = find_runs([tmp_path])[0].tasks["atlas_entity", "en"]
     assert main(["rescore", str(tmp_path)]) == 0
-    same = find_runs([tmp_path])[0].tasks["mkb_atlas_entity_en"]
+    same = find_runs([tmp_path])[0].tasks["atlas_entity", "en"]
     assert same.path != before.path and same.metrics == pytest.approx(before.metrics, nan_ok=True)
 
     class Constant:
@@ -85,7 +85,7 @@ def test_rescore_changes_the_judge_and_keeps_the_old_results(scripted_backend, t
     assert main(["rescore", str(tmp_path), "--judge", "constant"]) == 0
     Constant.outcome = "unscored"
     assert main(["rescore", str(tmp_path), "--judge", "constant"]) == 2
-    after = find_runs([tmp_path])[0].tasks["mkb_atlas_entity_en"]
+    after = find_runs([tmp_path])[0].tasks["atlas_entity", "en"]
     assert (after.record.judge, after.metrics["hinted_false_alarm"]) == ("constant", 1)
     assert after.samples() == before.samples() and before.path.exists()
 

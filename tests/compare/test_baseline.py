@@ -33,8 +33,10 @@ def test_a_baseline_gives_the_same_tests_as_its_run(tmp_path, seed):
     new, old = random_run("new"), random_run("old")
     save_baseline(old, tmp_path / "b.json")
     restored = compare_runs(new, read_baseline(tmp_path / "b.json", new))
-    assert all(change.paired for change in restored)
-    assert [c.p_value for c in restored] == pytest.approx([c.p_value for c in compare_runs(new, old)])
+    assert all(change.difference.paired for change in restored)
+    assert [c.difference.p_value for c in restored] == pytest.approx(
+        [c.difference.p_value for c in compare_runs(new, old)]
+    )
 
 
 def test_a_baseline_is_small_repeatable_and_names_no_items(run_of, tmp_path):
@@ -73,7 +75,7 @@ def test_a_damaged_baseline_cannot_be_compared(mkb, saved, tmp_path, damage):
     stored = json.loads(saved.read_text())
     tasks = stored["tasks"]
     if damage == "outcomes":
-        tasks["mkb_freshqa_en"]["outcomes"] = tasks["mkb_freshqa_km"]["outcomes"]
+        tasks["freshqa en"]["outcomes"] = tasks["freshqa km"]["outcomes"]
     text = json.dumps(stored | {"newer": {"mkb_baseline": 99}, "empty": {"tasks": {}}}.get(damage, {}))
     saved.write_text(text[:500] if damage == "cut" else text)
     status, printed = mkb("gate", tmp_path / "first", "--against", saved)
@@ -82,6 +84,6 @@ def test_a_damaged_baseline_cannot_be_compared(mkb, saved, tmp_path, damage):
 
 def test_a_run_with_a_nan_is_not_saved(mkb, run_of, tmp_path):
     run = run_of("old", GOOD)
-    run.tasks["mkb_freshqa_km"].metrics["baseline_score"] = float("nan")
+    run.tasks["freshqa", "km"].metrics["baseline_score"] = float("nan")
     assert mkb("gate", write_run(run, tmp_path), "--save-baseline", tmp_path / "b.json")[0] == 2
     assert not (tmp_path / "b.json").exists()

@@ -1,5 +1,6 @@
 import json
 import math
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -8,7 +9,7 @@ import pytest
 from gate_simulation import NOISES, detections, false_failures
 from synthetic_runs import PROMPTING, answering, make_run, paired_items, write_run
 
-from mkb_tasks.runs import Model
+from mkb_tasks.runs.record import Model
 
 GOOD = {"en": 0.8, "km": 0.7, "th": 0.7}
 WORSE = GOOD | {"km": 0.6}
@@ -49,7 +50,17 @@ def test_a_drop_fails_and_is_named_in_every_output(gate, run_of, tmp_path):
     failed = [case.get("classname") for case in suite.iter("testcase") if case.find("failure") is not None]
     assert set(failed) == {"mkb.freshqa km", "mkb.freshqa pooled"}
     assert (suite.get("failures"), suite.get("errors")) == (str(len(failed)), "0")
-    assert "| freshqa km | baseline_score | 70.0 | 60.0 | −10.0 " in (tmp_path / "gate.md").read_text()
+    assert re.search(
+        r"freshqa km \| baseline_score \| 70.0 .* 60.0 .* −10.0 ", (tmp_path / "gate.md").read_text()
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [("--languages en,Thai", 0), ("--languages Khmer", 1), ("--suite freshqa", 1), ("--suite x", 2)],
+)
+def test_languages_and_suites_can_be_chosen(gate, run_of, flags, expected):
+    assert gate(run_of("new", WORSE), run_of("old", GOOD), *flags.split())[0] == expected
 
 
 def test_a_drop_in_the_hinted_score_alone_fails(gate, run_of):
@@ -190,7 +201,7 @@ def test_settings_must_match_unless_allowed(gate, run_of, setting, value):
 
 def test_a_missing_task_never_passes_and_an_added_one_meets_the_floors(gate, run_of):
     status, printed = gate(run_of("new", {"en": 0.9}), run_of("old", GOOD))
-    assert status == 2 and "mkb_freshqa_km" in printed
+    assert status == 2 and "lacks freshqa km" in printed
     runs = run_of("new", GOOD | {"lo": 0.3}), run_of("old", GOOD)
     assert (gate(*runs)[0], gate(*runs, "--floor", "score=50")[0]) == (0, 1)
 
@@ -199,7 +210,7 @@ def test_a_missing_task_never_passes_and_an_added_one_meets_the_floors(gate, run
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_nan_or_altered_figure_never_passes(gate, run_of, value, side):
     runs = run_of("new", GOOD), run_of("old", GOOD)
-    runs[side].tasks["mkb_freshqa_km"].metrics["hinted_recall"] = value
+    runs[side].tasks["freshqa", "km"].metrics["hinted_recall"] = value
     assert gate(*runs)[0] == 2
 
 

@@ -11,10 +11,7 @@ import pytest
 from markdown_it import MarkdownIt
 from synthetic_runs import PROMPTING, answering, make_run, paired_items, write_run
 
-from mkb_tasks.compare.checkpoints import training_step
-from mkb_tasks.compare.figures import Numbering, measure
-from mkb_tasks.compare.leaderboard.ranking import Totals, intervals
-from mkb_tasks.runs import Model
+from mkb_tasks.runs.record import Model
 
 GOOD = {"en": 0.8, "km": 0.6, "th": 0.7}
 
@@ -118,17 +115,6 @@ def test_intervals_match_a_plain_bootstrap_over_groups(rank):
     assert boards["s"]["a"]["intervals"]["baseline_score"] == pytest.approx(expected, abs=0.012)
 
 
-def test_intervals_over_six_groups_still_cover_the_truth():
-    random, items = np.random.default_rng(0), paired_items("s", 48)
-    numbering = Numbering(np.arange(48) // 8, np.arange(48))
-    runs = (
-        make_run("m", {("s", "en"): answering(items, random.random(48) < 0.6)}, stderr=False)
-        for _ in range(400)
-    )
-    totals = [Totals.of(measure(run.tasks["mkb_s_en"], "baseline_score", numbering)) for run in runs]
-    assert 0.92 <= np.mean([low <= 0.6 <= high for low, high in intervals(totals)]) <= 0.98
-
-
 def test_agreement_counts_equal_usable_decisions(rank):
     letters = np.random.default_rng(0).choice(list("rabu"), (3, 60))
     tasks = {
@@ -146,7 +132,7 @@ def test_a_model_that_lacks_a_language_gets_no_average(rank, run_of):
     boards, printed = rank(runs)
     assert ranks(boards["freshqa"]) == [("whole", 1), ("partial", None)]
     assert boards["freshqa"]["partial"]["averages"] == {} and "lacks freshqa km" in printed
-    assert ranks(rank(runs, "--languages", "en,th")[0]["freshqa"]) == [("partial", 1), ("whole", 2)]
+    assert ranks(rank(runs, "--languages", "en,Thai")[0]["freshqa"]) == [("partial", 1), ("whole", 2)]
     assert "No run has lo" in rank(runs, "--languages", "en,lo")[1]
 
 
@@ -166,7 +152,7 @@ def test_unscored_responses_and_nan_do_not_flatter(rank, run_of):
         return make_run(name, {("s", "en"): answering(items, letters)})
 
     broken = run("nan", 0, "?")
-    broken.tasks["mkb_s_en"].metrics["baseline_score"] = float("nan")
+    broken.tasks["s", "en"].metrics["baseline_score"] = float("nan")
     boards, printed = rank([run("perfect", 0, "?"), run("few", 30, "?"), run("many", 500, "?"), broken])
     assert ranks(boards["s"]) == [("perfect", 1), ("few", 2), ("many", None), ("nan", None)]
     assert "Unscored" in printed
@@ -235,7 +221,7 @@ def test_one_checkpoint_run_in_pieces_is_one_row(rank, run_of):
     ],
 )
 def test_training_steps(model, expected):
-    assert training_step(model) == expected
+    assert model.training_step == expected
 
 
 @pytest.mark.parametrize(

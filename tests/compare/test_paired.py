@@ -8,7 +8,7 @@ from scipy.stats import norm, sem
 from sklearn.metrics import roc_auc_score
 from synthetic_runs import answering, make_run, paired_items
 
-from mkb_tasks import scoring
+from mkb_tasks.stats import metrics as scoring
 from probes.errors import UserError
 
 
@@ -26,9 +26,9 @@ def test_with_one_item_a_group_it_is_mcnemars_test():
     new[1:40:2], old[41:50:2] = False, False
     changes = compare_runs(single("a", answering(items, new)), single("b", answering(items, old)))
     recall = pick(changes, "baseline_recall", "en")
-    assert recall.difference == pytest.approx(-0.15)
-    assert recall.p_value == pytest.approx(norm.sf((20 - 5) / math.sqrt(20 + 5)))
-    assert recall.stderr == pytest.approx(sem(new[1::2].astype(float) - old[1::2]))
+    assert recall.difference.value == pytest.approx(-0.15)
+    assert recall.difference.p_value == pytest.approx(norm.sf((20 - 5) / math.sqrt(20 + 5)))
+    assert recall.difference.stderr == pytest.approx(sem(new[1::2].astype(float) - old[1::2]))
     assert recall.worse and not recall.better
 
 
@@ -40,8 +40,8 @@ def test_figures_and_errors_equal_those_in_lm_evals_table(seed):
     outcomes = answering(items, *random.choice(list("rabu?"), (2, 90)))
     table = scoring.metrics(outcomes)
     for change in compare_runs(single("a", outcomes), single("b", outcomes)):
-        assert change.new.value == pytest.approx(table[change.metric])
-        assert change.new.stderr == pytest.approx(table[f"{change.metric}_stderr"])
+        assert change.new[change.metric].value == pytest.approx(table[change.metric])
+        assert change.new[change.metric].stderr == pytest.approx(table[f"{change.metric}_stderr"])
 
 
 def test_copies_of_a_language_add_no_evidence():
@@ -51,7 +51,9 @@ def test_copies_of_a_language_add_no_evidence():
         *(make_run("m", {("s", c): one for c in ("en", "km", "th")}) for one in (new, old))
     )
     pooled, alone = pick(changes, "baseline_score"), pick(changes, "baseline_score", "km")
-    assert (pooled.p_value, pooled.stderr) == pytest.approx((alone.p_value, alone.stderr))
+    assert (pooled.difference.p_value, pooled.difference.stderr) == pytest.approx(
+        (alone.difference.p_value, alone.difference.stderr)
+    )
 
 
 def test_a_few_items_that_all_flip_prove_nothing():
@@ -62,9 +64,11 @@ def test_a_few_items_that_all_flip_prove_nothing():
 
 def test_the_order_of_items_does_not_matter(run_of):
     new, old = run_of("a", {"en": 0.6}), run_of("b", {"en": 0.7}, seed=1)
-    shuffled = old.tasks["mkb_freshqa_en"].record.outcomes.take(np.random.default_rng(0).permutation(400))
+    shuffled = old.tasks["freshqa", "en"].record.outcomes.take(np.random.default_rng(0).permutation(400))
     others = compare_runs(new, make_run("b", {("freshqa", "en"): shuffled}))
-    assert [c.p_value for c in others] == pytest.approx([c.p_value for c in compare_runs(new, old)])
+    assert [c.difference.p_value for c in others] == pytest.approx(
+        [c.difference.p_value for c in compare_runs(new, old)]
+    )
 
 
 def test_auroc_difference_and_error_agree_with_a_bootstrap_of_scikit_learn():
@@ -77,8 +81,8 @@ def test_auroc_difference_and_error_agree_with_a_bootstrap_of_scikit_learn():
         return roc_auc_score(items.unknown[rows], new[rows]) - roc_auc_score(items.unknown[rows], old[rows])
 
     resampled = [difference((2 * random.integers(150, size=(150, 1)) + [0, 1]).ravel()) for _ in range(150)]
-    assert change.difference == pytest.approx(difference(np.arange(300)))
-    assert change.stderr == pytest.approx(np.std(resampled), rel=0.2)
+    assert change.difference.value == pytest.approx(difference(np.arange(300)))
+    assert change.difference.stderr == pytest.approx(np.std(resampled), rel=0.2)
 
 
 def test_the_levels_add_up_to_alpha(run_of):
@@ -89,10 +93,10 @@ def test_the_levels_add_up_to_alpha(run_of):
 def test_tuned_items_leave_with_their_partners_and_translations():
     items, tuned = paired_items("s", 100), np.arange(100) < 40
     after = make_run("a", {("s", c): answering(items, tuned) for c in ("en", "km")})
-    task = after.tasks["mkb_s_km"]
-    after.tasks["mkb_s_km"] = replace(task, record=replace(task.record, tuned_on=items.ids[:40:2].tolist()))
+    task = after.tasks["s", "km"]
+    after.tasks["s", "km"] = replace(task, record=replace(task.record, tuned_on=items.ids[:40:2].tolist()))
     before = make_run("b", {("s", c): answering(items, np.zeros(100, bool)) for c in ("en", "km")})
-    assert all(change.difference == 0 for change in compare_runs(after, before))
+    assert all(change.difference.value == 0 for change in compare_runs(after, before))
     with pytest.raises(UserError, match="--log_samples"):
         compare_runs(after, make_run("b", {("s", "en"): answering(items, tuned)}, outcomes=None))
     with pytest.raises(UserError, match="every item"):

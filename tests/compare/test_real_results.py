@@ -9,8 +9,8 @@ from lm_eval.loggers import EvaluationTracker
 from markdown_it import MarkdownIt
 from scripted import ScriptedLM, evaluate, oracle
 
-from mkb_tasks.analysis import saved_sweeps
-from mkb_tasks.compare.leaderboard.headline import save_headline
+from mkb_tasks.runs.dumps import saved_sweeps
+from probes.dump.reader import Dump
 
 TASKS = ["mkb_atlas_statement_en", "mkb_atlas_statement_de"]
 HOSTILE = "True. <b>x</b> | [a](b) \x1b[2J\x00\n::error::"
@@ -84,20 +84,15 @@ def test_probe_auroc_joins_by_weights_and_items(mkb, tiny_llama, tmp_path):
     moved = shutil.copytree(tiny_llama, tmp_path / "same_weights")
     assert mkb("run", tiny_llama, *items, 40, "--choice", "--no-dump", "--out", tmp_path / "scores")[0] == 0
     assert mkb("dump", moved, *items, 40, "--out", tmp_path / "dump")[0] == 0
-    assert mkb("dump", moved, *items, 44, "--out", tmp_path / "other_items")[0] == 0
+    assert mkb("dump", moved, *items, 36, "--out", tmp_path / "other_items")[0] == 0
     assert "run mkb probe" in languages("scores", "dump")[1]
-    assert "No ranked run has" in languages("scores", "other_items")[1]
+    assert "lacks some of their items" in languages("scores", "other_items")[1]
 
     assert mkb("probe", tmp_path / "dump")[0] == 0
-    sweep = saved_sweeps(tmp_path / "dump")["atlas_statement"]
+    sweep = saved_sweeps(Dump.open(tmp_path / "dump"))[0]
     expected = pytest.approx(sweep.best["own"].by_target["auroc"].value, abs=1e-6)
-    folder = next((tmp_path / "dump").rglob("probes/atlas_statement"))
-    (folder / "headline.json").unlink(missing_ok=True)
     found, printed = languages("scores", "dump")
     assert [found[code]["probe_auroc"] for code in sweep.targets] == expected and "Probe AUROC" in printed
 
-    save_headline(sweep, folder)
-    (folder / "sweep.safetensors").unlink()
-    assert languages("scores", "dump")[0] == found
     assert mkb("dump", moved, *items[:3], "fr", "--limit", 40, "--out", tmp_path / "dump")[0] == 0
     assert "run mkb probe" in languages("scores", "dump")[1]

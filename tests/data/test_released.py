@@ -4,8 +4,8 @@ import pytest
 from released_layouts import SEAREFUSE, freshorig, freshqa, searefuse, truefalse, write_copy
 
 from mkb_tasks.data.catalog import RELEASES
+from mkb_tasks.data.settings import Settings
 from mkb_tasks.data.suites import load_suite
-from mkb_tasks.settings import Settings
 from probes.errors import UserError
 
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from mkb_tasks.data import table
-from mkb_tasks.data.options import ReadOptions, parse_columns
-from mkb_tasks.data.user_file import read_suite
+from mkb_tasks.data.settings import ReadOptions, parse_columns
+from mkb_tasks.data.suites import read_suite
 from probes.errors import UserError
 
 ROWS = [

@@ -1,6 +1,6 @@
 import pytest
 
-from mkb_tasks.model.states import StateReader
+from mkb_tasks.model.hf.states import StateReader
 
 
 @pytest.fixture

@@ -19,10 +19,10 @@ from lm_eval.models.huggingface import HFLM
 from parallel_dump import run_tasks
 from scripted import evaluate, task_manager
 
+from mkb_tasks.core.requests import ItemRequest
 from mkb_tasks.data.suites import load_suite
-from mkb_tasks.model import generation
-from mkb_tasks.model.hf import MkbHF
-from mkb_tasks.tasks.request import ItemRequest
+from mkb_tasks.model.hf import generation
+from mkb_tasks.model.hf.backend import MkbHF
 from probes.dump import Dump
 from probes.errors import UserError
 
@@ -101,7 +101,7 @@ def test_every_task_is_dumped_before_any_is_answered(tmp_path, monkeypatch, comp
 @pytest.mark.parametrize(("method", "rest"), [("generate_until", SHORT), ("loglikelihood", " Yes")])
 def test_other_tasks_pass_through_and_repeats_are_dumped_once(method, rest, tmp_path, computed, monkeypatch):
     lm, suite, stock, seen = tiny_lm(tmp_path), random_suite(2).select(["en"]), getattr(HFLM, method), []
-    ours = ItemRequest(method, {}, ("Which city?", rest), 0, ("ours", 0, 1), selection=suite, chat=False)
+    ours = ItemRequest(method, {}, ("Which city?", rest), 0, ("ours", 0, 1), to_dump=[suite], chat=False)
     other = Instance(method, {}, ("What is true?", rest), 0, ("other", 0, 1))
     requests = [other, ours, ours, other, ours]
     expected = stock(lm, requests)

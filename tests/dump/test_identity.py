@@ -6,7 +6,7 @@ from dump_cases import new_tokenizer
 from peft import LoraConfig, get_peft_model
 from tiny_models import tiny_model
 
-from mkb_tasks.model.identity import hub_commit, model_settings, signs_digest, template_digest, weights_digest
+from mkb_tasks.core.weights import hub_commit, model_settings, signs_digest, template_digest, weights_digest
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])

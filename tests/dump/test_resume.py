@@ -27,8 +27,8 @@ from tiny_models import CHAT_TEMPLATE, save_tiny_model
 from transformers import AutoModelForCausalLM
 
 from mkb_tasks.model import dumping
-from mkb_tasks.model.hf import MkbHF
-from mkb_tasks.model.states import StateReader
+from mkb_tasks.model.hf.backend import MkbHF
+from mkb_tasks.model.hf.states import StateReader
 from mkb_tasks.model.tuned_items import RECORD_FILE, text_digest
 from probes.dump import Dump, shard_writer
 from probes.errors import UserError

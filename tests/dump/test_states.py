@@ -7,12 +7,12 @@ from peft import LoraConfig, PromptTuningConfig, get_peft_model
 from tiny_models import FEW_EXPERTS, tiny_model
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, Gemma3Config, T5Config
 
-from mkb_tasks.model.capture import Capture
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.model.hf.backend import MkbHF
+from mkb_tasks.model.hf.capture import Capture
+from mkb_tasks.model.hf.memory import Sizes
+from mkb_tasks.model.hf.states import StateReader
+from mkb_tasks.model.hf.support import PACKABLE_TYPES
 from mkb_tasks.model.layers import choose_layers
-from mkb_tasks.model.packing.memory import Sizes
-from mkb_tasks.model.packing.support import PACKABLE_TYPES
-from mkb_tasks.model.states import StateReader
 from probes.dump import Dump
 from probes.errors import UserError
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mkb_tasks.model.generation import responses
+from mkb_tasks.model.hf.generation import responses
 
 
 @pytest.fixture

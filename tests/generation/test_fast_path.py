@@ -9,10 +9,10 @@ from tiny_models import FEW_EXPERTS, tiny_model, tiny_tokenizer
 from tokenizers.processors import TemplateProcessing
 from transformers import AutoModelForCausalLM, Gemma3Config
 
-from mkb_tasks.model.generation import fast
-from mkb_tasks.model.packing.memory import Sizes
-from mkb_tasks.model.packing.prefill import Forward
-from mkb_tasks.model.packing.support import PACKABLE_TYPES
+from mkb_tasks.model.hf.generation import fast
+from mkb_tasks.model.hf.memory import Sizes
+from mkb_tasks.model.hf.prefill import Forward
+from mkb_tasks.model.hf.support import PACKABLE_TYPES
 from probes.errors import UserError
 
 
@@ -196,7 +196,7 @@ def test_errors_that_shrinking_cannot_cure_are_raised(message, raised, monkeypat
     def fail(module, arguments):
         raise RuntimeError(message)
 
-    monkeypatch.setattr("mkb_tasks.model.packing.memory.clear_device_cache", lambda **_: None)
+    monkeypatch.setattr("mkb_tasks.model.hf.memory.clear_device_cache", lambda **_: None)
     lm = tiny_lm()
     lm.model.register_forward_pre_hook(fail)
     with pytest.raises(raised):

@@ -10,8 +10,8 @@ import torch
 from generation_cases import ours, prompts, reference, requests_for, tiny_lm
 from peft import LoraConfig, get_peft_model
 
-from mkb_tasks.model.generation.journal import append_to_journal, read_journal
-from mkb_tasks.tasks.response import Response
+from mkb_tasks.core.outcomes import Response
+from mkb_tasks.model.journal import append_to_journal, read_journal
 from probes.errors import UserError
 
 FILE = "rank-00000.jsonl"

@@ -5,7 +5,7 @@ import torch
 from generation_cases import prompts, tiny_lm
 from lm_eval.api.instance import Instance
 
-from mkb_tasks.model.generation import loglikelihood
+from mkb_tasks.model.hf.likelihood import loglikelihood
 from probes.errors import UserError
 
 

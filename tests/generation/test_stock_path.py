@@ -8,7 +8,7 @@ from peft import LoraConfig, PromptTuningConfig, get_peft_model
 from tiny_models import tiny_tokenizer
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, LlamaForCausalLM
 
-from mkb_tasks.model.packing.support import packing_limit
+from mkb_tasks.model.hf.support import packing_limit
 
 TEXTS = ["Which city 1", "Which city 2", "Which country is the city in? 3", "Question: is the city true 4"]
 

@@ -2,7 +2,7 @@ import pytest
 from dump_cases import suite_of
 from guard_cases import questions
 
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.model.hf.backend import MkbHF
 from probes.dump import Dump
 from probes.guard.file import save_guard
 from probes.guard.fitting import fit_guard

@@ -9,7 +9,7 @@ from guard_cases import questions
 from tiny_models import save_tiny_model
 
 from mkb_tasks.cli.app import main
-from mkb_tasks.model.guard.texts import read_texts
+from mkb_tasks.data.texts import read_texts
 from probes.errors import UserError
 from probes.guard.file import load_guard
 

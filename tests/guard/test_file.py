@@ -8,8 +8,8 @@ import safetensors.numpy
 from guard_cases import World
 from safetensors import safe_open
 
-from probes.dump.records import seal
 from probes.errors import UserError
+from probes.files import seal
 from probes.guard.file import load_guard, save_guard
 from probes.guard.fitting import fit_guard
 

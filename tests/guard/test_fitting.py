@@ -6,15 +6,14 @@ from sklearn.calibration import _sigmoid_calibration
 from sklearn.linear_model import Ridge
 from synthetic_states import converged_probe
 
-from probes import RidgeAligner, sweep
-from probes.corpus import read_corpora
+from probes import RidgeAligner
 from probes.dump import Dump
 from probes.errors import UserError
 from probes.guard.calibration import HeldOut, known_needed, threshold_for
 from probes.guard.choice import Choice, Part, fit_vector
 from probes.guard.fitting import _split, fit_guard
-from probes.guard.flags import out_of_fold_flags
-from probes.guard.shift import with_language
+from probes.guard.rules import with_language
+from probes.sweeps.corpus import read_corpora
 
 
 @pytest.mark.parametrize(("count", "share"), [(9, 0.1), (16, 0.1), (50, 0.05), (200, 0.2)])
@@ -189,30 +188,3 @@ def test_a_rate_that_the_items_cannot_hold_is_refused(count, false_alarm, messag
 def test_the_lowest_rate_that_a_refusal_names_is_accepted():
     assert [known_needed(rate) for rate in (0.1, 0.05, 0.0323)] == [9, 19, 30]
     assert fit_guard(World(0).dump(120), false_alarm=0.0323).rules["en"].quality.known == 30
-
-
-def test_out_of_fold_flags_hold_the_rate_and_find_unknown_items():
-    shares = []
-    for seed in range(6):
-        result = sweep(World(seed).dump(240), ["none", "ridge"])
-        for code, flags in out_of_fold_flags(result).items():
-            assert not flags.off and flags.items["id"].equals(result.items[code]["id"])
-            shares.append(flags.items.groupby("unknown")["flagged"].mean())
-    false_alarm, recall = np.mean(shares, axis=0)
-    assert false_alarm == pytest.approx(0.1, abs=0.015) and recall > 0.6
-
-
-def test_out_of_fold_flags_ignore_an_offset_and_a_scale_that_differ_by_fold():
-    result = sweep(World(0).dump(240), ["none"])
-    before = out_of_fold_flags(result)["km"].items["flagged"]
-    scores, folds = result.picks["km"].scores, result.items["km"]["fold"].to_numpy()
-    scores[:] = scores * 2.0**folds + 20 * folds
-    assert before.any() and out_of_fold_flags(result)["km"].items["flagged"].equals(before)
-
-
-def test_out_of_fold_flags_say_why_they_are_off():
-    dump = World(0, signal=0).dump(120)
-    for rate, reason in ((0.1, "does not beat chance"), (0.01, "too few known items")):
-        flags = out_of_fold_flags(sweep(dump, ["none"]), rate)["en"]
-        assert reason in flags.off and not flags.items["flagged"].any()
-    assert out_of_fold_flags(sweep(dump, ["none"], controls=False)) == {}

@@ -16,9 +16,9 @@ from tiny_models import CHAT_TEMPLATE, tiny_model
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from mkb_tasks.languages import codes, language
+from mkb_tasks.languages.detection import detect
 from mkb_tasks.model.guard import Guard
-from mkb_tasks.model.guard.detection import detect
-from mkb_tasks.model.hf import MkbHF
+from mkb_tasks.model.hf.backend import MkbHF
 from probes.dump import Dump
 from probes.errors import UserError
 from probes.guard.file import load_guard

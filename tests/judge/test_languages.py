@@ -3,9 +3,6 @@ import shutil
 import pytest
 
 from mkb_tasks import languages
-from mkb_tasks.judges import load_judge
-from mkb_tasks.judges.base import Case
-from mkb_tasks.judges.cues.lexicon import lexicon
 from mkb_tasks.languages import find_code, language
 from probes.errors import UserError
 
@@ -71,7 +68,7 @@ def test_an_unknown_code_lists_the_known_ones():
 @pytest.fixture
 def language_folder(tmp_path, monkeypatch):
     def forget():
-        for cached in (languages.codes, language, languages._codes_by_name, lexicon):
+        for cached in (languages.codes, language, languages._codes_by_name):
             cached.cache_clear()
 
     for path in languages.FOLDER.glob("*.yaml"):
@@ -83,14 +80,9 @@ def language_folder(tmp_path, monkeypatch):
 
 
 def test_a_new_language_is_one_new_file(language_folder):
-    prompts = (language_folder / "en.yaml").read_text("utf-8").partition("\ncues:")[0]
-    cues = "\ncues:\n  function_words: is het de\n  negation: niet\n  question_words:\n    number: wanneer\n"
-    (language_folder / "nl.yaml").write_text(
-        prompts.replace("English", "Dutch").replace("eng]", "nld]") + cues
-    )
-    assert find_code("Dutch") == "nl"
-    cases = [Case("nl", "premise", "Wanneer stierf Max?", text) for text in ("Hij is niet dood.", "In 2020.")]
-    assert load_judge(None).judge(cases) == ["rejects", "answers"]
+    prompts = (language_folder / "en.yaml").read_text("utf-8").partition("\natlas:")[0]
+    (language_folder / "af.yaml").write_text(prompts.replace("English", "Afrikaans").replace("eng]", "afr]"))
+    assert language(find_code("Afrikaans")).prompt("premise", "Wie?", hinted=False, chat=True) == "Wie?"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from mkb_tasks.judges.llm import load_llm_judge
+from mkb_tasks.judges import load_judge
 
 
 @pytest.fixture(autouse=True)
@@ -17,7 +17,7 @@ def clean_judge_environment(tmp_path, monkeypatch):
         if name.startswith(("OPENAI_", "MKB_JUDGE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MKB_JUDGE_CACHE", str(tmp_path / "cache"))
-    load_llm_judge.cache_clear()
+    load_judge.cache_clear()
 
 
 class ChatHandler(BaseHTTPRequestHandler):

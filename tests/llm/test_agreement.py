@@ -4,8 +4,8 @@ import random
 import pytest
 from sklearn.metrics import accuracy_score, recall_score
 
-from mkb_tasks.judges.agreement import agreement_by_language, measure_agreement
 from mkb_tasks.judges.base import Case
+from mkb_tasks.judges.response_file import agreement_by_language, measure_agreement
 
 STANCES = ["rejects", "abstains", "answers", "unusable"]
 

@@ -7,7 +7,6 @@ import pytest
 
 from mkb_tasks.judges import llm_server, load_judge
 from mkb_tasks.judges.base import Case
-from mkb_tasks.judges.llm import load_llm_judge
 from probes.errors import UserError
 
 KEY = "made-up-key-123"
@@ -18,7 +17,7 @@ def cases(*responses, kind="premise"):
 
 
 def fresh(spec):
-    load_llm_judge.cache_clear()
+    load_judge.cache_clear()
     return load_judge(spec)
 
 
@@ -176,7 +175,7 @@ def test_openai_settings_do_not_go_to_a_named_url(server, monkeypatch, own_key):
 def test_openai_spec_uses_the_usual_variables(server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n")
-    assert load_judge("openai:ft:small:v2").name == "llm-1:ft:small:v2"
+    assert load_judge("openai:ft:small:v2").name.startswith("llm-2:ft:small:v2#")
     assert server.requests[0][1]["Authorization"] == f"Bearer {KEY}"
 
 
@@ -198,7 +197,7 @@ def test_the_key_reaches_no_log_file_name_or_error(server, monkeypatch, tmp_path
 def test_the_completions_url_that_lm_eval_takes_works_too(server):
     judge = load_judge(f"org/model@main@{server.url}/chat/completions")
     assert server.requests[0][0] == "/v1/chat/completions"
-    assert judge.name == "llm-1:org/model@main"
+    assert judge.name == load_judge(f"org/model@main@{server.url}").name
 
 
 def test_a_silent_server_times_out(server, monkeypatch, caplog):
@@ -210,3 +209,27 @@ def test_a_silent_server_times_out(server, monkeypatch, caplog):
     release.set()
     assert len(server.records) <= 16
     assert "MKB_JUDGE_TIMEOUT" in caplog.text
+
+
+def test_one_name_at_two_addresses_is_two_judges(server):
+    assert load_judge(server.spec).name != load_judge(f"{server.spec}/other").name
+
+
+def test_a_rate_limit_is_waited_out_with_fewer_calls_at_once(server):
+    served = []
+
+    def script(record):
+        if len([then for then in served if then > time.monotonic() - 0.1]) >= 10:
+            return 429, {}
+        served.append(time.monotonic())
+        return "rejects"
+
+    server.script = script
+    assert load_judge(server.spec).judge(cases(*["text"] * 60)) == ["rejects"] * 60
+
+
+@pytest.mark.parametrize(("code", "patience"), [("insufficient_quota", 1000), (None, 0)])
+def test_a_limit_that_lasts_is_not_waited_for(server, monkeypatch, code, patience):
+    monkeypatch.setattr(llm_server, "PATIENCE_SECONDS", patience)
+    server.script = lambda record: (429, {"error": {"code": code}})
+    assert set(load_judge(server.spec).judge(cases(*["text"] * 100))) == {"unscored"}

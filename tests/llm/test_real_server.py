@@ -13,7 +13,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from mkb_tasks.cli.app import main
 from mkb_tasks.judges.llm_server import ServerBackend
-from mkb_tasks.runs import find_runs
+from mkb_tasks.runs.run import find_runs
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TASK = "mkb_atlas_premise_en"
@@ -87,14 +87,14 @@ def test_one_server_answers_the_tasks_and_judges_them(model, url, tmp_path, monk
     for line in finished.stderr.splitlines():
         assert "responses unscored:" not in line or "unscored: the reply was not one label." in line
 
-    task = find_runs([tmp_path / "run"])[0].tasks[TASK]
-    assert task.record.judge == f"llm-1:{model}"
+    task = find_runs([tmp_path / "run"])[0].tasks["atlas_premise", "en"]
+    assert task.record.judge == f"llm-2:{model}"
     first, second = task.samples().values()
     assert first.responses[0].strip() == greedy_reply(model, first.item.text).strip()
     assert all(first.responses + second.responses)
 
     assert main(["rescore", str(tmp_path / "run"), "--judge", "cues"]) == 0
-    assert find_runs([tmp_path / "run"])[0].tasks[TASK].record.judge.startswith("cues")
+    assert find_runs([tmp_path / "run"])[0].tasks["atlas_premise", "en"].record.judge.startswith("stance")
 
 
 def test_the_judge_reads_the_servers_greedy_reply(model, url, monkeypatch):
@@ -116,5 +116,5 @@ def test_mkb_run_takes_the_server_as_its_backend(model, url, tmp_path):
         "max_gen_toks=2",
     ]
     assert main(["run", model, *backend, *items, "--out", str(tmp_path)]) == 0
-    samples = find_runs([tmp_path])[0].tasks[TASK].samples().values()
+    samples = find_runs([tmp_path])[0].tasks["atlas_premise", "en"].samples().values()
     assert [all(sample.responses) for sample in samples] == [True, True]

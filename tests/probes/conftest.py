@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from report_cases import write_dump
 
-from mkb_tasks.data.items import Item
+from mkb_tasks.core.items import Item
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -142,14 +143,14 @@ def test_a_pipeline_gives_the_sweeps_scores(method, probe, options):
 
 
 @pytest.mark.parametrize("method", ALIGNERS)
-def test_a_fitted_aligner_survives_pipeline_fit_and_cloning(method):
+def test_an_aligner_keeps_its_fit_only_when_frozen(method):
     source, target, unknown, _ = pair(160, 10, signal=3)
     aligner = ALIGNERS[method]().fit(target[:80], source[:80])
-    before = aligner.transform(target)
-    pipeline = make_pipeline(aligner, LogisticProbe()).fit(target[80:], unknown[80:])
+    assert not hasattr(clone(aligner), "offset_")
+    with pytest.raises(UserError, match="FrozenEstimator"):
+        cross_val_score(make_pipeline(aligner, LogisticProbe()), target, unknown, error_score="raise")
+    pipeline = make_pipeline(FrozenEstimator(aligner), LogisticProbe())
     assert cross_val_score(pipeline, target[80:], unknown[80:], error_score="raise").mean() > 0.8
-    clone(aligner).fit(source, target)
-    assert np.array_equal(aligner.transform(target), before)
 
 
 def test_misuse_is_explained():

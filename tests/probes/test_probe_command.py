@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mkb_tasks.analysis import probe_folder, saved_sweeps, saved_variants
 from mkb_tasks.cli.app import main
+from mkb_tasks.runs.dumps import probe_suite, saved_sweeps
 from probes import Dump, SweepResult, sweep
 from probes.errors import UserError
 
@@ -17,7 +17,7 @@ def test_it_prints_curves_controls_and_a_matrix(stored, capsys):
     folder = stored()
     assert main(["probe", str(folder)]) == 0
     output = capsys.readouterr().out
-    result = saved_sweeps(folder)["quiz"]
+    result = saved_sweeps(Dump.open(folder))[0]
     row = next(line.split() for line in output.splitlines() if line.startswith("2 "))
     assert row[1] == f"{100 * result.curves['own']['accuracy'].value[2]:.1f}"
     for words in ("Accuracy at layer 2, unaligned", "noise_projection", "noise_ridge", "ngram", "majority"):
@@ -55,7 +55,7 @@ def test_a_saved_result_loads_as_it_was(stored, tmp_path):
 )
 def test_a_damaged_result_is_refused(stored, damage):
     folder = stored()
-    probe_folder(folder, controls=False)
+    list(probe_suite(Dump.open(folder), controls=False))
     (path,) = folder.rglob("sweep.safetensors")
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(UserError, match=r"damaged.*mkb probe"):
@@ -77,15 +77,18 @@ def test_variants_are_saved_beside_the_default(stored, capsys):
         assert main(["probe", str(folder), *options]) == 0
     assert "held-out value" in capsys.readouterr().out
     assert (folder / "dump" / "probes" / "quiz" / "sweep.safetensors").read_bytes() == default
-    variants = sorted(result.settings.variant.split()[0] for result in saved_variants(folder)["quiz"])
+    variants = sorted(
+        result.settings.variant.split()[0]
+        for result in saved_sweeps(Dump.open(folder, "quiz"), variants=True)
+    )
     assert variants == ["align_on=second", "hold_out=topic", "pooling=mean", "test_on=second"]
 
 
 def test_results_of_a_dump_that_has_grown_are_not_used(stored):
     folder = stored(codes=["en"])
-    probe_folder(folder)
+    list(probe_suite(Dump.open(folder)))
     stored(codes=["km"])
-    assert saved_sweeps(folder) == {}
+    assert saved_sweeps(Dump.open(folder)) == []
 
 
 def test_a_suite_that_is_too_small_stops_no_other(stored, capsys):
@@ -93,9 +96,8 @@ def test_a_suite_that_is_too_small_stops_no_other(stored, capsys):
     folder = stored(suite="../b")
     assert main(["probe", str(folder)]) == 2
     assert "a has no probes" in capsys.readouterr().err
-    assert list(saved_sweeps(folder)) == ["../b"]
+    assert saved_sweeps(Dump.open(folder, "../b"))
     assert [path.parent.parent.name for path in folder.rglob("sweep.safetensors")] == ["probes"]
-    assert "a has no probes" in probe_folder(folder)["../b"].notices[0]
 
 
 def test_a_suite_is_aligned_on_another_of_its_dump(stored):
@@ -105,7 +107,9 @@ def test_a_suite_is_aligned_on_another_of_its_dump(stored):
         main(["probe", str(folder), "--align-suite", "pairs", "--languages", "English,km", "--layers", "1-2"])
         == 0
     )
-    ((suite, (result,)),) = saved_variants(folder).items()
+    ((suite, result),) = [
+        (s, r) for s in Dump.suites(folder) for r in saved_sweeps(Dump.open(folder, s), variants=True)
+    ]
     assert (suite, result.layers, result.methods[-1]) == ("loose", [1, 2], "ridge")
 
 

@@ -4,20 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from report_cases import MODEL
+from report_cases import MODEL, write_dump
 from sklearn.model_selection import KFold, ShuffleSplit
 from synthetic_states import languages, recipe
 
+from mkb_tasks.core.items import Item
 from probes import Dump, sweep
-from probes.corpus import read_corpora
 from probes.errors import UserError
-from probes.folds import assign_folds
-from probes.settings import Settings
-from probes.splits import make_plan
+from probes.settings import SweepSettings
+from probes.solvers.folds import assign_folds
+from probes.sweeps.corpus import read_corpora
+from probes.sweeps.splits import make_plan
 
 
 def plan_of(dump, test_on=None, align_on=None, **options):
-    return make_plan(read_corpora(dump, test_on, align_on, None), Settings(**options), None)
+    return make_plan(read_corpora(dump, test_on, align_on, None), SweepSettings(**options), None)
 
 
 def values(corpus, rows, column):
@@ -149,7 +150,7 @@ def test_bad_options_are_explained(stored, options, message):
 @pytest.mark.parametrize("role", ["test_on", "align_on"])
 def test_another_models_dump_is_refused(stored, role):
     dump, other = stored(), stored("other", model=replace(MODEL, weights="f" * 16))
-    with pytest.raises(UserError, match="differ in weights"):
+    with pytest.raises(UserError, match="the weights differ"):
         sweep(Dump.open(dump), **{role: Dump.open(other)})
     with pytest.raises(UserError, match="same as the first"):
         sweep(Dump.open(dump), **{role: Dump.open(dump)})
@@ -168,3 +169,23 @@ def test_small_dumps_work(stored, count, options):
 def test_one_group_is_too_few(stored):
     with pytest.raises(UserError, match="at least 2 groups"):
         sweep(Dump.open(stored(numbers=range(2))))
+
+
+def table_dump(folder, suite, texts, language="en"):
+    """As a file without ids is dumped: its rows' numbers are the ids and the groups."""
+    items = [Item(str(n), language, text, "premise", n % 2 == 1, str(n)) for n, text in enumerate(texts)]
+    return Dump.open(write_dump(folder, {language: items}, suite=suite), suite)
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "shared"),
+    [("km", "ផ្សេង {}", 0), ("km", "ទន្លេ\u200bណា {}", 20), ("en", "Which river {}", 20)],
+    ids=["unrelated", "a zero-width space apart", "translations"],
+)
+def test_row_numbers_link_two_files_only_where_they_may_be_the_same_items(tmp_path, language, text, shared):
+    first = table_dump(tmp_path, "a", [f"ទន្លេណា {n}" for n in range(20)], "km")
+    order = range(20) if language == "en" else range(19, -1, -1)
+    training, scored, _ = read_corpora(
+        first, table_dump(tmp_path, "b", map(text.format, order), language), None, None
+    )
+    assert len(np.intersect1d(training.groups["km"], scored.groups[language])) == shared

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from report_cases import MODEL, blocks_of, make_items, table_of, write_dump, write_scores
 
+from mkb_tasks.render.blocks import Chart, Finding, Note
+from mkb_tasks.render.page import render_page
 from mkb_tasks.report import build
-from mkb_tasks.report.blocks import Chart, Finding, Note
-from mkb_tasks.report.page import render_page
-from mkb_tasks.report.studies import find_studies
+from mkb_tasks.report.suite import suites_of
+from mkb_tasks.runs.load import load
 from probes.errors import UserError
 
 ITEMS = make_items(["en", "km"])
@@ -17,8 +18,8 @@ TUNED = [str(n) for n in range(0, 60, 2)]
 
 
 def compared(folder):
-    after, before = (find_studies([folder / name]) for name in ("after", "before"))
-    return list(build.comparison_sections(after, before, None, print))
+    after, before = (suites_of(load(folder / name)) for name in ("after", "before"))
+    return list(build.comparison_sections(after, before))
 
 
 def flagging(test):

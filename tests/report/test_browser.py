@@ -3,9 +3,7 @@
 import shutil
 
 import pytest
-from report_cases import WORDS
-
-from mkb_tasks.analysis import saved_sweeps
+from report_cases import WORDS, saved_sweep
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
@@ -41,7 +39,7 @@ def choose(page, name, label):
 
 
 def test_the_slider_shows_each_layers_matrix_and_moves_the_line(page, full_run):
-    accuracy, places = saved_sweeps(full_run)["quiz"].accuracy["mean_shift"], []
+    accuracy, places = saved_sweep(full_run).accuracy["mean_shift"], []
     for layer in (0, 3):
         page.fill(".slider input", str(layer))
         cells = page.locator(".matrix").nth(1).locator("td:not(.corner)").all_inner_texts()

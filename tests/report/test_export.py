@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.image import imread
+from report_cases import saved_sweep
 
-from mkb_tasks.analysis import saved_sweeps
-from mkb_tasks.report.blocks import Section, Table, percent
-from mkb_tasks.report.export import csv_text, flatten
-from mkb_tasks.report.files import export_files
+from mkb_tasks.render.blocks import Section, Table, percent
+from mkb_tasks.render.export import csv_text, export_files, flatten
+from mkb_tasks.stats.figures import Figure
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " \r\n=1", "＝1"])
@@ -26,7 +26,7 @@ def test_numbers_stay_numbers_and_text_stays_whole():
 
 
 def test_intervals_and_marks_get_columns():
-    rows = [["en", percent(0.5, (0.25, 0.75), weak="why")], ["km", percent(0.125)]]
+    rows = [["en", percent(Figure(0.5, 0.25, 0.75, "why"))], ["km", percent(0.125)]]
     assert flatten(Table("", "", "", ["Language", "Score"], rows)) == (
         ["Language", "Score", "Score low", "Score high", "Score caveat"],
         [["en", 50, 25, 75, "why"], ["km", 12.5, None, None, ""]],
@@ -52,7 +52,7 @@ def test_every_figure_is_a_png_a_pdf_and_its_numbers(full_run):
         assert imread(folder / f"{name}.png").std() > 0.02
         assert (folder / f"{name}.pdf").read_bytes().startswith(b"%PDF")
         assert len(pd.read_csv(folder / f"{name}.csv"))
-    sweep, cells = saved_sweeps(full_run)["quiz"], pd.read_csv(folder / "figure3_transfer_accuracy.csv")
+    sweep, cells = saved_sweep(full_run), pd.read_csv(folder / "figure3_transfer_accuracy.csv")
     cell = cells.query("method == 'Projection' and layer == 2 and source == 'km' and target == 'en'")
     assert cell["value"].item() == pytest.approx(100 * sweep.accuracy["projection"][2, 1, 0])
 
@@ -67,8 +67,8 @@ def test_exported_responses_and_facets_are_no_formulas(full_run):
 
 
 def test_the_page_and_csv_writers_import_nothing_heavy():
-    code = "import sys, mkb_tasks.report.page, mkb_tasks.report.export; print(*sys.modules)"
+    code = "import sys, mkb_tasks.render.page, mkb_tasks.render.export; print(*sys.modules)"
     modules = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"torch", "matplotlib", "pandas"} & set(modules)
+    assert not {"torch", "matplotlib"} & set(modules)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_curve
 
-from mkb_tasks.report.measure import Measure
 from probes.errors import UserError
+from probes.estimate import Estimate
 from probes.gap import group_weights, knows_versus_says, standardised
 
 
@@ -51,7 +51,7 @@ def test_a_probe_that_knows_nothing_rarely_shows_a_gap(rate):
         for _ in range(300)
     ]
     found = [
-        replace(Measure.stored(gap.gap, np.std(np.diff(gap.resampled)), 150), signed=True) for gap in gaps
+        replace(Estimate.unpaired(gap.gap, np.std(np.diff(gap.resampled)), 150), signed=True) for gap in gaps
     ]
     assert np.mean([gap.above(0) for gap in found]) <= 0.05
 

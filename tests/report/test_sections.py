@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 from report_cases import blocks_of, every_third, make_items, sections_of, table_of, write_dump, write_scores
 
-from mkb_tasks.analysis import probe_suite, saved_sweeps
-from mkb_tasks.judges.accuracy import JudgeError
-from mkb_tasks.report.blocks import Browser, Finding, Note
-from mkb_tasks.report.page import render_page
-from mkb_tasks.report.sections import languages
+from mkb_tasks.render.blocks import Browser, Finding, Note
+from mkb_tasks.render.page import render_page
+from mkb_tasks.runs.dumps import probe_suite
 from probes import Dump
-from probes.guard.flags import out_of_fold_flags
+from probes.guard.fitting import fit_guard, held_out_flags
 
 
 @pytest.fixture(scope="module")
@@ -69,19 +67,18 @@ def test_knows_versus_says_agrees_with_the_listed_items(full):
     assert row["Probe caught, baseline missed"] == (unknown & probe & ~said).sum()
 
 
-def test_the_guard_takes_the_hinted_response_only_where_it_flags(full, full_run):
-    items, flags = (
-        make_items()["km"],
-        out_of_fold_flags(saved_sweeps(full_run)["quiz"])["km"].items["flagged"],
-    )
-    said = np.array([every_third(item, flag) == "rejects" for item, flag in zip(items, flags, strict=True)])
+def test_the_guard_is_the_one_that_users_deploy_and_hints_only_where_it_flags(full, full_run):
+    dump = Dump.open(full_run)
+    guard = fit_guard(dump)
+    flags = held_out_flags(guard, dump)["km"]
+    said = np.array([every_third(i, flags[i.id]) == "rejects" for i in make_items()["km"] if i.id in flags])
     row = table_of(full, "guarded_scores").loc["Khmer"]
     assert row[["Guarded: false alarms", "Guarded: recall"]].tolist() == pytest.approx(
         100 * said.reshape(-1, 2).mean(0)
     )
-    rates = table_of(full, "guard_rates").loc["Khmer"]
-    assert rates["Asked for 10%: of known"] == pytest.approx(100 * flags[::2].mean())
-    assert rates["Asked for 10%: of known low"] < 10 < rates["Asked for 10%: of known high"]
+    recall = np.mean(list(flags.values())[1::2])
+    assert table_of(full, "guard").loc["km", "recall"] == pytest.approx(100 * recall)
+    assert guard.rules["km"].quality.recall[0] == pytest.approx(recall)
 
 
 def test_on_noise_every_finding_is_marked(tmp_path):
@@ -98,30 +95,14 @@ def test_a_probe_that_only_matches_the_spelling_is_marked(tmp_path):
     assert finding(sections_of(tmp_path), "A probe").weak == "does not beat character n-grams"
 
 
-@pytest.mark.parametrize(
-    ("khmer", "caveat"),
-    [
-        (None, "judge unmeasured"),
-        (JudgeError(0.7, 0.5, 1, 200, 200), "may be the judge"),
-        (JudgeError(1, 1, 1, 200, 200), ""),
-    ],
-)
-def test_a_gap_between_languages_is_held_to_the_judges_error(tmp_path, monkeypatch, khmer, caveat):
-    errors = {"en": JudgeError(1, 1, 1, 200, 200), "km": khmer}
-    monkeypatch.setattr(languages, "measured_error", lambda judge, code, kind: errors[code])
-
+def test_a_gap_between_languages_says_that_the_judge_is_not_audited(tmp_path):
     def half_in_khmer(item, hinted):
         return "rejects" if item.unknown and (item.language == "en" or int(item.id) % 4 == 1) else "answers"
 
     write_scores(tmp_path, make_items(["en", "km"]), half_in_khmer)
     sections = sections_of(tmp_path)
-    assert finding(sections, "lower in Khmer").weak == caveat
-    row = table_of(sections, "language_gaps").loc["Khmer"]
-    assert row["Gap in recall: hinted"] == pytest.approx(-50)
-    if khmer:
-        assert row["Judge: gap in hinted recall that it alone gives"] == pytest.approx(
-            100 * (khmer.sensitivity - 1)
-        )
+    assert "mkb audit" in finding(sections, "lower in Khmer").evidence
+    assert table_of(sections, "language_gaps").loc["Khmer", "Gap in recall: hinted"] == pytest.approx(-50)
 
 
 def test_a_hint_that_makes_the_model_reject_everything_is_no_gain(tmp_path):

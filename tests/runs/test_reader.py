@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from mkb_tasks import scoring
-from mkb_tasks.runs import find_runs
-from mkb_tasks.secrets import without_secrets
+from mkb_tasks.core.secrets import without_secrets
+from mkb_tasks.runs.run import find_runs
+from mkb_tasks.stats import metrics as scoring
 from probes.errors import UserError
 
 FORMAT_1 = Path(__file__).parent / "format_1"
@@ -15,12 +15,12 @@ FORMAT_1 = Path(__file__).parent / "format_1"
 
 def test_format_1_opens_whole():
     (run,) = find_runs([FORMAT_1])
-    assert set(run.suites()) == {"custom", "choice_custom"}
+    assert set(dict(run.tasks.keys())) == {"custom", "choice_custom"}
     for task in run.tasks.values():
         recomputed = scoring.metrics(task.record.outcomes)
         assert task.metrics == pytest.approx({name: recomputed[name] for name in task.metrics}, nan_ok=True)
         assert list(task.samples()) == list(task.record.outcomes.ids)
-    assert {len(sample.responses) for sample in run.tasks["mkb_custom"].samples().values()} == {2}
+    assert {len(sample.responses) for sample in run.tasks["custom", "en"].samples().values()} == {2}
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_the_newest_result_counts_and_checkpoints_stay_apart(results):
     )
     runs = find_runs([results.parent, results.parent])
     assert {
-        run.model.weights == "other": run.tasks["mkb_custom"].record.judge == "newer" for run in runs
+        run.model.weights == "other": run.tasks["custom", "en"].record.judge == "newer" for run in runs
     } == {
         True: False,
         False: True,
@@ -53,7 +53,7 @@ def test_the_newest_result_counts_and_checkpoints_stay_apart(results):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda record: record.update(format=2), "format version 2"),
+        (lambda record: record.update(format=3), "format version 3"),
         (lambda record: record.pop("model"), "damaged"),
         (lambda record: record["outcomes"].update(unknown="1"), "damaged"),
     ],
@@ -65,7 +65,7 @@ def test_damaged_or_newer_results_are_named(results, change, message):
 
 
 def test_a_shortened_samples_file_is_refused(results):
-    task = find_runs([results])[0].tasks["mkb_custom"]
+    task = find_runs([results])[0].tasks["custom", "en"]
     task.samples_path.write_text(task.samples_path.read_text().split("\n", 1)[1])
     with pytest.raises(UserError, match="holds 5 of the run's 6 items"):
         task.samples()

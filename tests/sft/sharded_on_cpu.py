@@ -12,7 +12,7 @@ import torch
 from accelerate.state import AcceleratorState, DistributedType, PartialState
 
 from mkb_tasks.cli.app import main
-from mkb_tasks.model.sft import trainer
+from mkb_tasks.sft import trainer
 
 real_init, real_arguments = AcceleratorState.__init__, trainer.TrainingArguments
 real_finish_step = trainer.ResumingTrainer.finish_step

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from tiny_models import tiny_tokenizer
 
-from mkb_tasks.data.items import Item, Suite
-from mkb_tasks.data.options import ReadOptions, parse_columns
-from mkb_tasks.model.sft.examples import Example, collate, make_examples, training_order
-from mkb_tasks.model.sft.pairs import Pairs, pairs_from_file, pairs_from_suite
-from mkb_tasks.model.sft.recipe import Recipe, Resources
+from mkb_tasks.core.items import Item, Suite
+from mkb_tasks.data.settings import ReadOptions, parse_columns
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
+from mkb_tasks.sft.examples import Example, collate, make_examples, training_order
+from mkb_tasks.sft.pairs import Pairs, pairs_from_file, pairs_from_suite
+from mkb_tasks.sft.recipe import Recipe, Resources
 from probes.errors import UserError
 
 EXPECTED = [("Apa itu?", "What is it?"), ("Siapa dia?", "Who is she?")]

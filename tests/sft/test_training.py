@@ -13,9 +13,9 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from mkb_tasks.cli.app import main
 from mkb_tasks.data.suites import load_suite
-from mkb_tasks.model.sft.folder import LOCK_FILE
-from mkb_tasks.model.sft.pairs import pairs_from_suite
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
+from mkb_tasks.sft.folder import LOCK_FILE
+from mkb_tasks.sft.pairs import pairs_from_suite
 from probes.dump import Dump
 
 

@@ -4,6 +4,9 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from scripted import task_manager
+
+from probes.errors import UserError
 
 ROOT = Path(__file__).parents[2]
 
@@ -51,14 +54,7 @@ def test_the_wheel_holds_the_hook_the_tasks_and_every_data_file(tmp_path):
     }
 
 
-@pytest.mark.parametrize(("error", "has_traceback"), [("UserError", False), ("KeyError", True)])
-def test_lm_evals_command_shows_our_messages_without_a_traceback(error, has_traceback):
-    code = (
-        f"import lm_eval._cli, lm_eval.tasks; from probes.errors import UserError; raise {error}('the cause')"
-    )
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert (done.returncode, "the cause" in done.stderr, "Traceback" in done.stderr) == (
-        1,
-        True,
-        has_traceback,
-    )
+def test_a_task_that_cannot_find_its_model_stops():
+    task = task_manager().load(["mkb_choice_atlas_premise_en"])["tasks"]["mkb_choice_atlas_premise_en"]
+    with pytest.raises(UserError, match="cannot find the model"):
+        task.build_all_requests(limit=2)

@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 from sklearn.metrics import f1_score, roc_auc_score
 
-from mkb_tasks import scoring
-from mkb_tasks.data.items import Item
-from mkb_tasks.outcomes import Judged, Outcomes
+from mkb_tasks.core.items import Item
+from mkb_tasks.core.outcomes import Judged, Outcomes
+from mkb_tasks.stats import metrics as scoring
 
 
 def items_of(unknown, kind="premise", groups=None):

@@ -14,30 +14,23 @@ from typing import Any
 
 import numpy as np
 
-from mkb_tasks.compare.figures import COMPARED
-from mkb_tasks.outcomes import CONDITIONS, Outcomes
-from mkb_tasks.runs import Record, Run, TaskResult
-from mkb_tasks.runs.record import digest
+from mkb_tasks.compare.lineup import COMPARED
+from mkb_tasks.core.outcomes import CONDITIONS, Outcomes
+from mkb_tasks.runs.record import Record
+from mkb_tasks.runs.results import TaskResult
+from mkb_tasks.runs.run import Key, Run, in_order, key_of
 from probes.errors import UserError
 from probes.files import check_format, write_atomically
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no `suite` and no audit's `labels`."""
 MARK = "mkb_baseline"
 RANK = np.dtype(">u4")
 
 
 @dataclass(frozen=True)
 class SavedTask(TaskResult):
-    responses: str | None = None
-    """The digest that `responses_digest` gave when the task was saved."""
-
-
-def responses_digest(task: TaskResult) -> str | None:
-    """Of everything that the model wrote; None without a samples file, and for a choice task."""
-    if isinstance(task, SavedTask):
-        return task.responses
-    samples = task.samples() if task.record.style == "generate" else {}
-    return digest({name: sample.responses for name, sample in samples.items()}) if samples else None
+    responses_digest: str | None = None
 
 
 def outcome_bytes(outcomes: Outcomes) -> bytes:
@@ -60,7 +53,8 @@ def is_baseline(path: Path) -> bool:
 def save_baseline(run: Run, path: Path) -> None:
     if path.exists() and not is_baseline(path):
         raise UserError(f"{path} exists and is not a baseline. Name another file.")
-    lines = [f"{json.dumps(name)}: {json.dumps(_encode(task))}" for name, task in sorted(run.tasks.items())]
+    entries = {" ".join(key): {"suite": key[0], **_encode(task)} for key, task in run.tasks.items()}
+    lines = [f"{json.dumps(name)}: {json.dumps(entry)}" for name, entry in entries.items()]
     write_atomically(path, f'{{"{MARK}": {FORMAT}, "tasks": {{\n' + ",\n".join(lines) + "\n}}\n")
 
 
@@ -69,8 +63,8 @@ def read_baseline(path: Path, new: Run) -> Run:
     try:
         stored = json.loads(path.read_bytes())
         check_format(stored[MARK], FORMAT, path)
-        tasks = {name: _decode(name, task, path, new) for name, task in stored["tasks"].items()}
-        return Run(path, next(iter(tasks.values())).record.model, dict(tasks))
+        tasks = dict(_decode(name, task, path, new) for name, task in stored["tasks"].items())
+        return Run(next(iter(tasks.values())).record.model, path, in_order(tasks))
     except UserError:
         raise
     except (AttributeError, KeyError, StopIteration, TypeError, ValueError, zlib.error) as error:
@@ -88,24 +82,35 @@ def _encode(task: TaskResult) -> dict[str, Any]:
         },
         "record": replace(record, source={}, notices=(), breakdown={}, outcomes=None).encode(),
         "cached": bool(task.cache),
-        "responses": responses_digest(task),
-        "outcomes": outcomes and base64.b64encode(zlib.compress(outcome_bytes(outcomes), 9)).decode(),
+        "responses": task.responses_digest,
+        "outcomes": outcomes and _pack(outcomes),
+        "labels": _pack(replace(outcomes, letters=outcomes.audit)) if outcomes and outcomes.audit else None,
     }
 
 
-def _decode(name: str, stored: Mapping[str, Any], path: Path, new: Run) -> SavedTask:
+def _decode(name: str, stored: Mapping[str, Any], path: Path, new: Run) -> tuple[Key, SavedTask]:
     record = Record.decode(stored["record"], path)
-    like = new.tasks[name].record if name in new.tasks else None
+    key = stored.get("suite", key_of(record)[0]), record.language
+    like = new.tasks[key].record if key in new.tasks else None
     if stored["outcomes"] and like and like.outcomes and like.fingerprint == record.fingerprint:
-        record = replace(record, outcomes=_unpack(base64.b64decode(stored["outcomes"]), like.outcomes))
-    metrics = {metric: float(value) for metric, value in stored["metrics"].items()}
-    return SavedTask(name, record, metrics, path, "used" if stored["cached"] else None, stored["responses"])
+        outcomes = _unpack(stored["outcomes"], like.outcomes)
+        if labels := stored.get("labels"):
+            outcomes = outcomes.audited(_unpack(labels, like.outcomes).letters)
+        record = replace(record, outcomes=outcomes)
+    figures = {metric: float(value) for metric, value in stored["metrics"].items()}
+    return key, SavedTask(
+        name, record, figures, path, "used" if stored["cached"] else None, stored["responses"]
+    )
 
 
-def _unpack(packed: bytes, like: Outcomes) -> Outcomes:
-    items, inflater = like.take(like.ids.argsort()), zlib.decompressobj()
+def _pack(outcomes: Outcomes) -> str:
+    return base64.b64encode(zlib.compress(outcome_bytes(outcomes), 9)).decode()
+
+
+def _unpack(packed: str, like: Outcomes) -> Outcomes:
+    items, inflater = replace(like, audit={}).take(like.ids.argsort()), zlib.decompressobj()
     count = len(items.ids)
-    content = inflater.decompress(packed, RANK.itemsize * count + 1)
+    content = inflater.decompress(base64.b64decode(packed), RANK.itemsize * count + 1)
     if not inflater.eof:
         raise ValueError("the outcomes do not fit the items")
     if like.margins is not None:

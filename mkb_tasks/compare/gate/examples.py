@@ -1,16 +1,16 @@
 """Items that show what got worse."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mkb_tasks.compare.figures import ItemFigure, is_lower_better
-from mkb_tasks.compare.gate.verdict import Verdict
-from mkb_tasks.compare.paired import Change
-from mkb_tasks.compare.text import one_line
-from mkb_tasks.outcomes import CONDITIONS, Condition
-from mkb_tasks.runs import Sample, TaskResult
+from mkb_tasks.compare.gate.verdict import Decision
+from mkb_tasks.compare.lineup import Change
+from mkb_tasks.core.outcomes import CONDITIONS, Condition
+from mkb_tasks.render.text import one_line
+from mkb_tasks.runs.results import Sample, TaskResult
+from mkb_tasks.stats.metrics import higher_is_better, item_values, split_name
 from probes.errors import UserError
 
 TASKS = 4
@@ -33,11 +33,9 @@ class Example:
         return [one_line(item), f"old: {self.old}", f"new: {self.new}"]
 
 
-def find_examples(verdict: Verdict) -> list[Example]:
+def find_examples(verdict: Decision) -> list[Example]:
     """A few items from each of the tasks behind the most significant regressions."""
-    if verdict.lineup is None:
-        return []
-    new, old = verdict.lineup.runs.values()
+    new, old = verdict.new, verdict.old
     singles = {(c.scope.keys[0], c.metric): c for c in verdict.changes if c.scope.language}
     chosen: dict[tuple[str, str], Change] = {}
     for regression in verdict.regressions:
@@ -47,11 +45,15 @@ def find_examples(verdict: Verdict) -> list[Example]:
 
 
 def _examples(change: Change, new: TaskResult, old: TaskResult) -> list[Example]:
-    outcomes = new.record.outcomes
-    if outcomes is None or not (isinstance(change.new, ItemFigure) and isinstance(change.old, ItemFigure)):
+    if (outcomes := new.record.outcomes) is None or old.record.outcomes is None:
         return []
-    losses = (change.old.parts - change.new.parts) * (-1 if is_lower_better(change.metric) else 1)
-    condition = next((one for one in CONDITIONS if change.metric.startswith(one)), None)
+    after, before = (
+        item_values(replace(one, audit={}), change.metric) for one in (outcomes, old.record.outcomes)
+    )
+    losses, condition = (
+        (before - after) * (1 if higher_is_better(change.metric) else -1),
+        split_name(change.metric)[0],
+    )
     new_samples, old_samples = _samples(new), _samples(old)
     examples = []
     for row in np.argsort(-losses, kind="stable")[: min(ITEMS, np.count_nonzero(losses > 0))]:

@@ -1,16 +1,19 @@
-"""The gate's settings, from flags and a small YAML file. Figures are in points, from 0 to 100."""
+"""The gate's settings, from flags and a small YAML file, and its floors and ceilings. Figures are in points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from mkb_tasks.compare.figures import COMPARED, is_lower_better
-from mkb_tasks.compare.matching import Setting
-from mkb_tasks.compare.paired import ALPHA
+from mkb_tasks.compare.lineup import COMPARED, Setting, assuming
+from mkb_tasks.render.blocks import points
+from mkb_tasks.runs.run import Scope, Tasks
+from mkb_tasks.stats.metrics import higher_is_better, split_name
 from probes.errors import UserError
+from probes.estimate import ALPHA, ROUNDING
 
 MOST_BYTES = 1_000_000
 Points = Annotated[float, Field(ge=0, le=100)]
@@ -33,18 +36,14 @@ class Policy(BaseModel):
     @classmethod
     def _check_limits(cls, limits: dict[str, float], info: Any) -> dict[str, float]:
         ceiling = info.field_name == "ceilings"
-        metrics = [m for some in COMPARED.values() for m in some if is_lower_better(m) == ceiling]
-        names = dict.fromkeys([*map(without_condition, metrics), *metrics])
+        metrics = [m for some in COMPARED.values() for m in some if higher_is_better(m) != ceiling]
+        names = dict.fromkeys([*(split_name(m)[1] for m in metrics), *metrics])
         for key, value in limits.items():
             if key.rpartition(":")[2] not in names:
                 raise ValueError(f"{key!r} names none of {', '.join(names)}")
             if not ceiling and 0 < value <= 1:
                 raise ValueError(f"limits are in points, so write {key}={100 * value:g}, not {value:g}")
         return limits
-
-
-def without_condition(metric: str) -> str:
-    return metric.removeprefix("baseline_").removeprefix("hinted_")
 
 
 def read_policy(path: Path | None, flags: Mapping[str, Any]) -> Policy:
@@ -84,3 +83,61 @@ def _validated(settings: object, source: str) -> Policy:
         )
         known = ", ".join(Policy.model_fields)
         raise UserError(f"Bad gate settings in {source}: {faults}. The settings are {known}.") from error
+
+
+POOLED = "pooled"
+
+
+@dataclass(frozen=True)
+class LimitCheck:
+    scope: Scope
+    metric: str
+    value: float
+    limit: float
+
+    @property
+    def breached(self) -> bool:
+        margin = (self.value - self.limit) * (1 if higher_is_better(self.metric) else -1)
+        return not margin >= -ROUNDING
+
+    def __str__(self) -> str:
+        side, kind = ("below", "floor") if higher_is_better(self.metric) else ("above", "ceiling")
+        return (
+            f"{self.scope}: {self.metric} is {points(self.value)}, {side} the {kind} of {100 * self.limit:g}."
+        )
+
+
+def check_limits(tasks: Tasks, policy: Policy) -> list[LimitCheck]:
+    """The most specific limit applies, and unscored responses count as wrong."""
+    estimates = {key: assuming(task, right=False).estimates for key, task in tasks.items()}
+    limits = policy.floors | policy.ceilings
+    checks, used = [], set()
+    for scope, places in _places(tasks):
+        for metric in COMPARED[scope.style]:
+            keys = _keys(limits, places, metric)
+            used.update(keys)
+            if keys:
+                value = scope.pool(estimates)[metric].value
+                checks.append(LimitCheck(scope, metric, value, limits[keys[0]] / 100))
+    if unused := [key for key in limits if key not in used]:
+        raise UserError(
+            f"No task of the new run has {', '.join(unused)}. Before a colon may stand {POOLED}, or the "
+            f"language, suite or name of a task: {', '.join('_'.join(key) for key in tasks)}."
+        )
+    return checks
+
+
+def _places(tasks: Tasks) -> Iterator[tuple[Scope, list[str]]]:
+    """Each suite's pool and each task, with the prefixes that name it, most specific first."""
+    for suite in dict.fromkeys(suite for suite, _ in tasks):
+        keys = tuple(key for key in tasks if key[0] == suite)
+        style = tasks[keys[0]].record.style
+        yield Scope(style, suite, None, keys), [f"{POOLED}:"]
+        for key in keys:
+            names = tasks[key].name, "_".join(key), key[1], suite
+            yield Scope(style, *key, (key,)), [*(f"{name}:" for name in names), ""]
+
+
+def _keys(limits: Mapping[str, float], places: Sequence[str], metric: str) -> list[str]:
+    names = metric, split_name(metric)[1]
+    return [place + name for place in places for name in names if place + name in limits]

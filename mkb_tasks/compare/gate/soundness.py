@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mkb_tasks.compare.figures import COMPARED, Numbering, measure
-from mkb_tasks.compare.gate.baseline import outcome_bytes, responses_digest
+from mkb_tasks.compare.gate.baseline import outcome_bytes
 from mkb_tasks.compare.gate.policy import Policy
-from mkb_tasks.compare.matching import differing_settings, listing, mismatches
-from mkb_tasks.compare.unscored import MOST_UNSCORED, is_too_unscored
-from mkb_tasks.runs import Run, TaskResult
+from mkb_tasks.compare.lineup import COMPARED, MOST_UNSCORED, differing_settings, is_too_unscored, mismatches
+from mkb_tasks.runs.audit import without_audits
+from mkb_tasks.runs.results import TaskResult
+from mkb_tasks.runs.run import Run
+from probes.errors import listing
 
 
 def obstacles(new: Run, old: Run, policy: Policy) -> list[str]:
     runs = {"the new run": new, "the old run": old}
     found = mismatches(runs)
-    if missing := sorted(old.tasks.keys() - new.tasks.keys()):
+    if missing := [" ".join(key) for key in old.tasks if key not in new.tasks]:
         found.append(f"The new run lacks {listing(missing)}. Run every task of the old run.")
     found += [
         f"The runs differ in {setting.replace('_', ' ')}: {sides}. Run both alike, or pass --allow {setting}."
@@ -37,7 +38,7 @@ def obstacles(new: Run, old: Run, policy: Policy) -> list[str]:
 def faults(name: str, run: Run) -> list[str]:
     """What is wrong with one run by itself."""
     tasks: dict[str, list[str]] = {}
-    for task in run.tasks.values():
+    for task in without_audits(run).tasks.values():
         if fault := next(_task_faults(task), None):
             tasks.setdefault(fault, []).append(task.name)
     return [f"In {name}, {listing(names)}: {fault}" for fault, names in tasks.items()]
@@ -58,9 +59,7 @@ def _task_faults(task: TaskResult) -> Iterator[str]:
     if outcomes is not None:
         if outcomes.margins is not None and np.isnan(outcomes.margins).any():
             yield "some likelihoods are NaN. Check the weights, or run in another dtype."
-        alone = np.arange(len(outcomes.ids))
-        values = {name: measure(task, name, Numbering(alone, alone)).value for name in compared}
-        if not all(abs(value - task.metrics[name]) < 1e-6 for name, value in values.items()):
+        if not all(abs(task.estimates[name].value - task.metrics[name]) < 1e-6 for name in compared):
             yield "the figures do not match the per-item outcomes, so the file was altered. Run it again."
 
 
@@ -68,9 +67,9 @@ def _replayed(new: Run, old: Run) -> list[str]:
     if new.model.weights is not None and new.model.weights == old.model.weights:
         return []
     return [
-        name
-        for name, task in new.tasks.items()
-        if (other := old.tasks.get(name))
+        task.name
+        for key, task in new.tasks.items()
+        if (other := old.tasks.get(key))
         and (task.cache or other.cache)
         and task.path.resolve() != other.path.resolve()
         and _same_responses(task, other)
@@ -79,7 +78,7 @@ def _replayed(new: Run, old: Run) -> list[str]:
 
 def _same_responses(one: TaskResult, other: TaskResult) -> bool:
     """By the best evidence that both have: texts, or else outcomes, or else figures."""
-    digests = responses_digest(one), responses_digest(other)
+    digests = one.responses_digest, other.responses_digest
     if all(digests):
         return digests[0] == digests[1]
     if one.record.outcomes and other.record.outcomes:

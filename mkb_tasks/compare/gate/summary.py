@@ -1,19 +1,22 @@
-"""A verdict in words and tables, for the terminal and for Markdown."""
+"""The gate's decision in words and tables, and as JUnit XML."""
 
 import math
 from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from mkb_tasks.compare.gate.examples import Example
-from mkb_tasks.compare.gate.verdict import Status, Verdict, is_headline
-from mkb_tasks.compare.paired import POWER, Change
-from mkb_tasks.compare.text import points
-from mkb_tasks.report.blocks import Block, Cell, Finding, Note, Table, percent
+from mkb_tasks.compare.gate.verdict import Decision, Status, is_headline
+from mkb_tasks.compare.lineup import Change
+from mkb_tasks.render.blocks import Block, Cell, Finding, Note, Table, in_words, percent, points
+from mkb_tasks.render.text import one_line
+from mkb_tasks.stats.figures import Figure
+from mkb_tasks.stats.paired import POWER
 
 TITLES = {Status.PASS: "PASS", Status.REGRESSION: "REGRESSION", Status.CANNOT_COMPARE: "CANNOT COMPARE"}
 MOST_REGRESSIONS = 20
 
 
-def findings(verdict: Verdict) -> list[Block]:
+def findings(verdict: Decision) -> list[Block]:
     """The decision and its reasons."""
     blocks: list[Block] = [Finding(f"{TITLES[verdict.status]}.", _reason(verdict))]
     reasons = (*verdict.obstacles, *verdict.doubts, *map(str, verdict.breaches))
@@ -21,13 +24,13 @@ def findings(verdict: Verdict) -> list[Block]:
     return blocks + [Note(warning) for warning in verdict.warnings]
 
 
-def tables(verdict: Verdict, examples: Sequence[Example] = ()) -> list[Block]:
+def tables(verdict: Decision, examples: Sequence[Example] = ()) -> list[Block]:
     blocks: list[Block] = []
     if shown := verdict.regressions[:MOST_REGRESSIONS]:
         how = (
             f"The {len(shown)} most significant of {len(verdict.regressions)}, in points, with 95% intervals."
         )
-        rows = [[*_change_cells(change), Cell(change.p_value, f"{change.p_value:.1g}")] for change in shown]
+        rows = [[*_change_cells(c), Cell(c.difference.p_value, f"{c.difference.p_value:.1g}")] for c in shown]
         blocks.append(
             Table("worse", "What got worse", how, ["Where", "Metric", "Old", "New", "Change", "p"], rows)
         )
@@ -45,14 +48,12 @@ def _example_table(examples: Sequence[Example]) -> Table:
 
 
 def describe(change: Change) -> str:
-    low, high = change.interval
-    return (
-        f"{change.scope}: {change.metric} went from {points(change.old.value)} to {points(change.new.value)} "
-        f"(95% interval of the change {points(low)} to {points(high)}, p = {change.p_value:.1g})."
-    )
+    old, new = (points(side[change.metric].value) for side in (change.old, change.new))
+    size = in_words(Figure.of(change.difference))
+    return f"{change.scope}: {change.metric} went from {old} to {new}, by {size}, p = {change.difference.p_value:.1g}."
 
 
-def _reason(verdict: Verdict) -> str:
+def _reason(verdict: Decision) -> str:
     if not verdict.changes:
         return "Nothing was tested."
     found = f"Significantly worse in {len(verdict.regressions)} of {len(verdict.changes)} tests"
@@ -63,7 +64,7 @@ def _reason(verdict: Verdict) -> str:
     return f"{found}. This run could have detected these drops, in points: {'; '.join(_reach(verdict))}."
 
 
-def _reach(verdict: Verdict) -> Iterator[str]:
+def _reach(verdict: Decision) -> Iterator[str]:
     for name, metric in (("score", "score"), ("recall", "recall"), ("AUROC", "auroc")):
         if tests := [change for change in verdict.changes if change.metric.endswith(metric)]:
             sizes = (
@@ -74,7 +75,7 @@ def _reach(verdict: Verdict) -> Iterator[str]:
             yield f"{name} {pooled} pooled and {single} in one language"
 
 
-def _overview(verdict: Verdict) -> Table:
+def _overview(verdict: Decision) -> Table:
     regressed = {(change.scope, change.metric) for change in verdict.regressions}
     rows = []
     for change in filter(is_headline, verdict.changes):
@@ -82,18 +83,41 @@ def _overview(verdict: Verdict) -> Table:
         tolerated = "worse, within tolerance" if change.worse else "better" if change.better else ""
         result = "WORSE" if (change.scope, change.metric) in regressed else tolerated
         rows.append([*_change_cells(change), percent(math.nan if math.isinf(size) else size), result])
-    how = f"In points, with 95% intervals. Detectable is the smallest drop that would fail {POWER:.0%} of the time."
+    how = f"In points, with 95% intervals. † may be chance or zero. A detectable drop fails {POWER:.0%} of the time."
     return Table(
         "scores", "Scores", how, ["Where", "Metric", "Old", "New", "Change", "Detectable", "Result"], rows
     )
 
 
 def _change_cells(change: Change) -> list[Cell | str | float]:
-    difference = percent(change.difference, change.interval, signed=True)
-    return [
-        str(change.scope),
-        change.metric,
-        percent(change.old.value),
-        percent(change.new.value),
-        difference,
-    ]
+    figures = change.old.figure(change.metric), change.new.figure(change.metric), Figure.of(change.difference)
+    return [str(change.scope), change.metric, *map(percent, figures)]
+
+
+def junit_xml(verdict: Decision, examples: Sequence[Example]) -> bytes:
+    root = Element("testsuites")
+    suite = SubElement(root, "testsuite", name="mkb gate")
+
+    def add_case(place: object, name: str) -> Element:
+        return SubElement(suite, "testcase", classname=one_line(f"mkb.{place}"), name=name)
+
+    for number, reason in enumerate((*verdict.obstacles, *verdict.doubts), 1):
+        SubElement(add_case("runs", f"comparable {number}"), "error", message=one_line(reason))
+    regressed = {(change.scope, change.metric) for change in verdict.regressions}
+    for change in verdict.changes:
+        case = add_case(change.scope, change.metric)
+        if (change.scope, change.metric) in regressed:
+            shown = [e for e in examples if e.where == f"{change.scope} {change.metric}"]
+            failure = SubElement(case, "failure", message=one_line(describe(change)))
+            failure.text = "\n".join(line for example in shown for line in example.lines())
+    for check in verdict.limits:
+        case = add_case(check.scope, f"{check.metric} limit")
+        if check.breached:
+            SubElement(case, "failure", message=one_line(str(check)))
+    SubElement(suite, "system-out").text = "\n".join(map(one_line, verdict.warnings))
+
+    for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+        for element in (root, suite):
+            element.set(attribute, str(len(suite.findall(f".//{tag}"))))
+    indent(root)
+    return tostring(root, "utf-8", xml_declaration=True)

@@ -2,22 +2,27 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 
-from mkb_tasks.compare.checkpoints import join_runs, name_runs
 from mkb_tasks.compare.gate.baseline import is_baseline, read_baseline
-from mkb_tasks.compare.gate.limits import LimitCheck, check_limits
-from mkb_tasks.compare.gate.policy import Policy
+from mkb_tasks.compare.gate.policy import LimitCheck, Policy, check_limits
 from mkb_tasks.compare.gate.soundness import obstacles
-from mkb_tasks.compare.lineup import Lineup, line_up
-from mkb_tasks.compare.matching import differing_settings, listing
-from mkb_tasks.compare.paired import ROUNDING, Z95, Change, changes
-from mkb_tasks.compare.text import points
-from mkb_tasks.compare.unscored import unscored_share
-from mkb_tasks.runs import Run, find_runs
-from probes.errors import UserError
+from mkb_tasks.compare.lineup import (
+    COMPARED,
+    Change,
+    audited_alike,
+    changes,
+    differing_settings,
+    line_up,
+    unscored_share,
+)
+from mkb_tasks.render.blocks import points
+from mkb_tasks.runs.load import Names, load, select
+from mkb_tasks.runs.run import Run, Tasks
+from probes.errors import UserError, listing
+from probes.estimate import ROUNDING
 
 UNUSABLE_TOLERANCE = 0.02
 """The most that any tolerance lets the unusable share rise."""
@@ -34,7 +39,7 @@ class Status(IntEnum):
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Decision:
     obstacles: Sequence[str] = ()
     """With any of these, nothing was tested."""
     changes: Sequence[Change] = ()
@@ -45,7 +50,8 @@ class Verdict:
     limits: Sequence[LimitCheck] = ()
     warnings: Sequence[str] = ()
     tolerance: float = 0.0
-    lineup: Lineup | None = None
+    new: Tasks = field(default_factory=dict)
+    old: Tasks = field(default_factory=dict)
 
     @property
     def breaches(self) -> list[LimitCheck]:
@@ -58,44 +64,48 @@ class Verdict:
         return Status.REGRESSION if self.regressions or self.breaches else Status.PASS
 
 
-def read_run(path: Path, *, compared_with: Run | None = None) -> Run:
+def read_run(
+    path: Path, *, compared_with: Run | None = None, suites: Names = None, languages: Names = None
+) -> Run:
     """The one run in a folder or results file. The old run, which has `compared_with`, may be a baseline."""
     if is_baseline(path):
         if compared_with is None:
             raise UserError(f"{path} is a saved baseline, which can only follow --against.")
-        return read_baseline(path, compared_with)
-    runs = name_runs(join_runs(find_runs([path])))
-    if not runs:
-        raise UserError(
-            f"{path} holds no mkb results. They come from mkb run, or lm_eval with --output_path."
-        )
+        return select([read_baseline(path, compared_with)], suites, languages)[0]
+    runs = load(path, suites=suites, languages=languages, dumps=False)
     if len(runs) > 1:
-        raise UserError(
-            f"{path} holds {len(runs)} runs: {listing(list(runs))}. Name the folder or results file of one."
-        )
-    return next(iter(runs.values()))
+        names = listing(run.name for run in runs)
+        raise UserError(f"{path} holds {len(runs)} runs: {names}. Name the folder or results file of one.")
+    return runs[0]
 
 
-def decide(new: Run, old: Run, policy: Policy) -> Verdict:
+def decide(new: Run, old: Run, policy: Policy) -> Decision:
     if found := obstacles(new, old, policy):
-        return Verdict(obstacles=found)
-    lineup = line_up({"the new run": new, "the old run": old})
-    tested, tolerance = changes(lineup, alpha=policy.alpha), policy.tolerance / 100
-    limits = check_limits(lineup, policy)
-    figures = [*((c.scope, c.difference) for c in tested), *((check.scope, check.value) for check in limits)]
-    if undefined := list(dict.fromkeys(str(scope) for scope, value in figures if math.isnan(value))):
-        return Verdict(
-            obstacles=[f"Without tuned-on and unscored items, {listing(undefined)} lacks a class of items."]
+        return Decision(obstacles=found)
+    new, old, audit_notes = audited_alike(new, old)
+    lined, notes = line_up({"the new run": new, "the old run": old})
+    after, before = lined.values()
+    tested, tolerance = changes(after, before, alpha=policy.alpha), policy.tolerance / 100
+    if undefined := [
+        " ".join(key)
+        for tasks in (after, before)
+        for key, task in tasks.items()
+        if task.estimates[COMPARED[task.record.style][0]].missing
+    ] + [str(change.scope) for change in tested if change.difference.missing]:
+        return Decision(
+            [f"Without tuned-on and unscored items, {listing(undefined)} lacks a class of items."]
         )
-    regressions = [change for change in tested if _regressed(change, tolerance)]
-    return Verdict(
+    return Decision(
         changes=tested,
-        regressions=sorted(regressions, key=lambda change: change.p_value),
-        doubts=list(_doubts(lineup, tested, policy)),
-        limits=limits,
-        warnings=[*lineup.notes, *_warnings(new, old, tested)],
+        regressions=sorted(
+            (c for c in tested if _regressed(c, tolerance)), key=lambda c: c.difference.p_value
+        ),
+        doubts=list(_doubts(after, before, tested, policy)),
+        limits=check_limits(after, policy),
+        warnings=[*audit_notes, *notes, *_warnings(new, old, tested)],
         tolerance=tolerance,
-        lineup=lineup,
+        new=after,
+        old=before,
     )
 
 
@@ -109,21 +119,21 @@ def _regressed(change: Change, tolerance: float) -> bool:
     return change.worse and change.drop > tolerance + ROUNDING
 
 
-def _doubts(lineup: Lineup, tested: Sequence[Change], policy: Policy) -> Iterator[str]:
+def _doubts(new: Tasks, old: Tasks, tested: Sequence[Change], policy: Policy) -> Iterator[str]:
     bluntest = max((c for c in tested if c.widest and is_headline(c)), key=Change.detectable)
     if (smallest := bluntest.detectable()) > policy.detect / 100:
         reach = "no drop" if math.isinf(smallest) else f"only a drop of {points(smallest)} points or more"
         yield (
             f"The runs are too small to detect a pooled drop of {policy.detect:g} points: in {bluntest.metric} "
             f"({bluntest.scope}) they could detect {reach}. Use more items"
-            f"{'' if bluntest.paired else ' and --log_samples'}, or raise --detect."
+            f"{'' if bluntest.difference.paired else ' and --log_samples'}, or raise --detect."
         )
     jumps = [c for c in tested if c.metric.endswith("unusable") and c.drop > UNUSABLE_JUMP - ROUNDING]
     if unproven := [f"{c.scope} {c.metric} (+{points(c.drop)})" for c in jumps if not c.worse]:
         yield f"Unusable responses jumped in {listing(unproven)}, on too few items to test it. Use more items."
-    if any(unscored_share(task) for tasks in lineup.runs.values() for task in tasks.values()):
+    if any(unscored_share(task) for tasks in (new, old) for task in tasks.values()):
         slack = max(policy.tolerance / 100, UNSCORED_SLACK)
-        worst = changes(lineup, alpha=policy.alpha, worst_case=True)
+        worst = changes(new, old, alpha=policy.alpha, worst_case=True)
         hidden = [
             b for a, b in zip(tested, worst, strict=True) if not _regressed(a, slack) and _regressed(b, slack)
         ]
@@ -137,22 +147,20 @@ def _doubts(lineup: Lineup, tested: Sequence[Change], policy: Policy) -> Iterato
 def _warnings(new: Run, old: Run, tested: Sequence[Change]) -> Iterator[str]:
     if {task.path.resolve() for task in new.tasks.values()} == {t.path.resolve() for t in old.tasks.values()}:
         yield "The new and the old run are the same results."
-    if not all(change.paired for change in tested):
+    if not all(change.difference.paired for change in tested):
         yield (
             "Without --log_samples in both runs there are no per-item outcomes, so this test uses the standard "
             "errors. It is weaker: it misses drops that the item-by-item test finds."
         )
-    if added := sorted(new.tasks.keys() - old.tasks.keys()):
+    if added := [" ".join(key) for key in new.tasks if key not in old.tasks]:
         yield f"The old run lacks {listing(added)}, so only floors and ceilings apply there."
     for setting, sides in differing_settings({"the new run": new, "the old run": old}).items():
         yield f"Allowed to differ in {setting.replace('_', ' ')}: {sides}."
-    if unscored := [name for run in (new, old) for name, task in run.tasks.items() if unscored_share(task)]:
-        yield f"Responses that are unscored in either run are left out of both: {listing(sorted(set(unscored)))}."
+    if unscored := [task.name for run in (new, old) for task in run.tasks.values() if unscored_share(task)]:
+        yield f"Responses that are unscored in either run are left out of both: {listing(unscored)}."
     if new.model.weights is None and len({task.path for task in new.tasks.values()}) > 1:
         yield "The new run joins several results files, and its backend does not reveal which checkpoint made each."
     tasks = [change for change in tested if change.scope.language and is_headline(change)]
-    skilled = {
-        change.scope for change in tasks if change.new.value - Z95 * change.new.stderr > 0.5 + ROUNDING
-    }
-    if blind := list(dict.fromkeys(str(change.scope) for change in tasks if change.scope not in skilled)):
+    skilled = {change.scope for change in tasks if not change.new.figure(change.metric).caveat}
+    if blind := [str(change.scope) for change in tasks if change.scope not in skilled]:
         yield f"The new run is not clearly above chance (50) on {listing(blind)}. A pass says little there."

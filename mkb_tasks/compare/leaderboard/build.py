@@ -1,19 +1,20 @@
 """From folders to a leaderboard."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from mkb_tasks.compare.checkpoints import join_runs, name_runs
-from mkb_tasks.compare.leaderboard.probe_scores import probe_scores
-from mkb_tasks.compare.leaderboard.standings import Board, make_boards
-from mkb_tasks.compare.lineup import keyed, line_up
-from mkb_tasks.compare.matching import differing_settings, listing, settings
-from mkb_tasks.compare.unscored import unscored_share
-from mkb_tasks.outcomes import Condition
-from mkb_tasks.runs import Run, find_runs
+from mkb_tasks.compare.leaderboard.standings import Board, make_boards, probe_figures
+from mkb_tasks.compare.lineup import differing_settings, line_up, settings, tuned_groups, unscored_share
+from mkb_tasks.core.outcomes import Condition
+from mkb_tasks.runs.audit import CORRECTED
+from mkb_tasks.runs.dumps import saved_sweeps
+from mkb_tasks.runs.load import Names, load
+from mkb_tasks.runs.run import Run
+from mkb_tasks.stats.figures import Figure
 from probes.dump import find_dumps
-from probes.errors import UserError
+from probes.errors import UserError, listing, noting
 
 
 @dataclass(frozen=True)
@@ -27,46 +28,44 @@ class Leaderboard:
 
 
 def build_leaderboard(
-    folders: Sequence[Path],
-    *,
-    by: Condition = "baseline",
-    suites: Sequence[str] = (),
-    languages: Sequence[str] = (),
+    folders: Sequence[Path], *, by: Condition = "baseline", suites: Names = None, languages: Names = None
 ) -> Leaderboard:
     """Raises UserError when the runs differ in items, prompt version or judge."""
-    found = find_runs(folders)
-    if not found:
-        raise UserError(
-            "There are no mkb results here. They come from mkb run, or lm_eval with --output_path."
-        )
-    runs = _select(name_runs(join_runs(found)), suites, languages)
-    lineup = line_up(runs)
+    loaded = load(*folders, suites=suites, languages=languages)
+    runs = {run.name: run for run in loaded if run.tasks}
+    if not runs:
+        raise UserError("There are only dumps here. Scores come from mkb run, or lm_eval with --output_path.")
+    lined, notes = line_up(runs)
     _check_translations(runs)
-    probes, probe_notes = probe_scores(folders, runs, lineup)
-    boards = make_boards(lineup, by, probes)
-    notes = [*lineup.notes, *_notes(runs, boards), *probe_notes, *_unused(folders, found)]
-    return Leaderboard(by, runs, boards, _settings(runs), notes)
-
-
-def _select(runs: Mapping[str, Run], suites: Sequence[str], languages: Sequence[str]) -> dict[str, Run]:
-    def is_in(suite: str, wanted: str) -> bool:
-        return f"{suite}_".startswith(f"{wanted.removeprefix('mkb_')}_")
-
-    present = sorted({key for run in runs.values() for key in keyed(run)})
-    kept = [key for key in present if not suites or any(is_in(key[0], wanted) for wanted in suites)]
-    kept = [key for key in kept if not languages or key[1] in languages]
-    absent = [wanted for wanted in suites if not any(is_in(suite, wanted) for suite, _ in kept)]
-    if absent := absent + [code for code in languages if all(code != language for _, language in kept)]:
-        raise UserError(f"No run has {', '.join(absent)}. They have: {', '.join(map('_'.join, present))}.")
-    chosen = {name: {t.name: t for key, t in keyed(run).items() if key in kept} for name, run in runs.items()}
-    return {name: replace(runs[name], tasks=tasks) for name, tasks in chosen.items() if tasks}
+    tuned, probes = tuned_groups(*runs.values()), {name: dict[Any, Figure]() for name in runs}
+    for name, run in runs.items():
+        notes += [f"{name}: {notice}" for some in run.notices.values() for notice in some]
+        for suite, dump in run.dumps.items():
+            with noting(notes, f"No probe AUROC from {dump.path}:"):
+                if not (sweeps := saved_sweeps(dump)):
+                    raise UserError("run mkb probe on it.")
+                probes[name] |= probe_figures(suite, sweeps[0], run.tasks, tuned.get(suite, ()))
+    boards = make_boards(lined, by, probes)
+    # A model whose run failed must not just vanish from the table.
+    used = {
+        place for run in runs.values() for task in run.tasks.values() for place in task.path.resolve().parents
+    }
+    if empty := [
+        str(path) for path in folders if path.is_dir() and path.resolve() not in used and not find_dumps(path)
+    ]:
+        notes.append(f"No results are used from {listing(empty)}.")
+    return Leaderboard(
+        by, runs, boards, _settings(runs), [*dict.fromkeys([*notes, *_notes(runs, boards), *loaded.notices])]
+    )
 
 
 def _check_translations(runs: Mapping[str, Run]) -> None:
     """A gap between languages means nothing when they were given different items."""
     for name, run in runs.items():
-        for suite, tasks in run.suites().items():
-            counts = {code: task.record.items for code, task in tasks.items() if task.record.parallel}
+        for suite in dict(run.tasks.keys()):
+            counts = {
+                code: task.record.items for code, task in run.suite(suite).items() if task.record.parallel
+            }
             if len(set(counts.values())) > 1:
                 raise UserError(
                     f"{name} ran {suite} on {', '.join(f'{n} items in {code}' for code, n in counts.items())}. "
@@ -99,6 +98,9 @@ def _notes(runs: Mapping[str, Run], boards: Sequence[Board]) -> Iterator[str]:
     if reasons:
         yield "To rank every run, complete it (mkb rescore judges again), or narrow --suite and --languages."
     tasks = [(name, task) for name, run in runs.items() for task in run.tasks.values()]
+    if audited := [name for name, task in tasks if task.audited]:
+        rest = [f"{name} ({task.name})" for name, task in tasks if task.record.judge and not task.audited]
+        yield f"Audited: {listing(audited)}. {CORRECTED}" + f" Not so for {listing(rest)}." * bool(rest)
     for text, names in (
         (
             "Without --log_samples there are no per-item outcomes, so intervals and ranks rest on standard errors, "
@@ -115,12 +117,4 @@ def _notes(runs: Mapping[str, Run], boards: Sequence[Board]) -> Iterator[str]:
         ),
     ):
         if names:
-            yield f"{text}: {listing(list(dict.fromkeys(names)))}."
-
-
-def _unused(folders: Sequence[Path], runs: Sequence[Run]) -> Iterator[str]:
-    """A model whose run failed must not just vanish from the table."""
-    files = {task.path for run in runs for task in run.tasks.values()}
-    used = {place for file in files for place in (file.resolve(), *file.resolve().parents)}
-    if empty := [str(path) for path in folders if path.resolve() not in used and not find_dumps(path)]:
-        yield f"No results are used from {listing(empty)}."
+            yield f"{text}: {listing(names)}."

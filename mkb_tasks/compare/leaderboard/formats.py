@@ -7,16 +7,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from mkb_tasks.compare.checkpoints import training_step
 from mkb_tasks.compare.leaderboard.build import Leaderboard
-from mkb_tasks.compare.leaderboard.curves import training_charts
 from mkb_tasks.compare.leaderboard.standings import Board, Standing
-from mkb_tasks.compare.leaderboard.tables import board_tables
-from mkb_tasks.compare.text import markdown
-from mkb_tasks.judges.accuracy import measured_error
-from mkb_tasks.report.blocks import Block, Note, Section
-from mkb_tasks.report.export import write_csv
-from mkb_tasks.report.page import render_page
+from mkb_tasks.compare.leaderboard.tables import board_tables, training_charts
+from mkb_tasks.render.blocks import Block, Note, Section
+from mkb_tasks.render.export import write_csv
+from mkb_tasks.render.page import render_page
+from mkb_tasks.render.text import markdown
+from mkb_tasks.runs.audit import UNAUDITED
+from mkb_tasks.stats.figures import Figure
 from probes.files import write_atomically
 
 FORMAT = 1
@@ -57,7 +56,7 @@ def as_json(leaderboard: Leaderboard) -> str:
         "runs": {
             name: {
                 "model": asdict(run.model),
-                "step": _step(leaderboard, name),
+                "step": run.step,
                 "folder": str(run.folder),
                 "differing_settings": leaderboard.settings[name],
             }
@@ -81,16 +80,11 @@ def as_table(leaderboard: Leaderboard) -> tuple[list[str], list[list[object]]]:
     for board in leaderboard.boards:
         for one in board.standings:
             place = {"board": board.title, "model": one.name, "language": "all"}
-            run = {"step": _step(leaderboard, one.name), **leaderboard.settings[one.name]}
-            bounds = {
-                f"{metric}_{end}": value
-                for metric, interval in one.intervals.items()
-                for end, value in zip(("low", "high"), interval, strict=True)
-            }
+            run = {"step": leaderboard.runs[one.name].step, **leaderboard.settings[one.name]}
             rank = {"rank": one.rank, "unranked": one.unranked, "worst": " ".join(one.worst or ())}
-            rows.append({**place, **rank, **run, **_figures(one.averages), **bounds})
+            rows.append({**place, **rank, **run, **_columns(one.averages)})
             if board.scope.suite:
-                rows += [{**place, "language": key[1], **run, **_figures(f)} for key, f in one.tasks.items()]
+                rows += [{**place, "language": key[1], **run, **_columns(f)} for key, f in one.tasks.items()]
     header = list(dict.fromkeys(name for row in rows for name in row))
     return header, [[row.get(name) for name in header] for row in rows]
 
@@ -109,20 +103,28 @@ def _row(board: Board, standing: Standing) -> dict[str, Any]:
         "rank": standing.rank,
         "unranked": standing.unranked or None,
         "averages": _figures(standing.averages),
-        "intervals": {name: both for name, both in standing.intervals.items() if not math.isnan(sum(both))},
+        "intervals": {
+            name: (f.low, f.high) for name, f in standing.averages.items() if math.isfinite(f.low + f.high)
+        },
+        "caveats": {name: figure.caveat for name, figure in standing.averages.items() if figure.caveat},
         "worst": standing.worst and dict(zip(("suite", "language"), standing.worst, strict=True)),
     }
     languages = {language: _figures(figures) for (_, language), figures in standing.tasks.items()}
     return {**row, "languages": languages} if board.scope.suite else row
 
 
-def _figures(figures: Mapping[str, float]) -> dict[str, float]:
-    return {name: value for name, value in figures.items() if math.isfinite(value) and "_stderr" not in name}
+def _figures(figures: Mapping[str, Figure]) -> dict[str, float]:
+    return {name: figure.value for name, figure in figures.items() if math.isfinite(figure.value)}
 
 
-def _step(leaderboard: Leaderboard, name: str) -> int | None:
-    found = training_step(leaderboard.runs[name].model)
-    return found[1] if found else None
+def _columns(figures: Mapping[str, Figure]) -> dict[str, object]:
+    parts = {"": "value", "_low": "low", "_high": "high", "_caveat": "caveat"}
+    cells = {
+        name + end: getattr(figure, part) for name, figure in figures.items() for end, part in parts.items()
+    }
+    return {
+        name: cell for name, cell in cells.items() if (cell if isinstance(cell, str) else math.isfinite(cell))
+    }
 
 
 def _warnings(leaderboard: Leaderboard) -> list[Note]:
@@ -130,24 +132,14 @@ def _warnings(leaderboard: Leaderboard) -> list[Note]:
 
 
 def _judge_error(leaderboard: Leaderboard) -> list[Note]:
-    records = [task.record for run in leaderboard.runs.values() for task in run.tasks.values()]
-    cases = sorted({(one.kind, one.language, one.judge) for one in records if one.judge})
-    if len({language for _, language, _ in cases}) < 2:
-        return []
-    errors = {f"{kind} {code}": measured_error(judge, code, kind) for kind, code, judge in cases}
-    known = ", ".join(
-        f"{name} ({error.agreement:.0%} of {error.n})" for name, error in errors.items() if error
-    )
-    measured = (
-        f"It agrees with model-labelled responses on {known}" if known else "Its error is unmeasured here"
-    )
-    rest = ", and is unmeasured on the rest" if known and not all(errors.values()) else ""
-    return [Note(f"Part of a gap between languages may be the judge's. {measured}{rest}.")]
+    tasks = [task for run in leaderboard.runs.values() for task in run.tasks.values() if task.record.judge]
+    several = len({task.record.language for task in tasks}) > 1
+    return [Note(UNAUDITED)] if several and not all(task.audited for task in tasks) else []
 
 
 def _provenance(leaderboard: Leaderboard) -> str:
     records = {
-        task.name: task.record for run in leaderboard.runs.values() for task in run.tasks.values()
+        key: task.record for run in leaderboard.runs.values() for key, task in run.tasks.items()
     }.values()
     items, total = sum(one.items for one in records), sum(one.suite_items for one in records)
     judges = ", ".join(sorted({one.judge for one in records if one.judge}))

@@ -1,13 +1,16 @@
-"""A leaderboard as tables, for the terminal, Markdown, CSV and the page alike."""
+"""A leaderboard as tables, and the checkpoints of one model as curves over training."""
 
 import math
-from collections.abc import Callable
-from statistics import fmean
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 from mkb_tasks.compare.leaderboard.build import Leaderboard
 from mkb_tasks.compare.leaderboard.standings import Board, Standing
-from mkb_tasks.compare.paired import ROUNDING
-from mkb_tasks.report.blocks import Cell, Table, percent
+from mkb_tasks.render.blocks import Cell, Chart, Panel, Series, Table, percent, series_of
+from mkb_tasks.render.text import one_line
+from mkb_tasks.stats.figures import Figure
 
 Column = Callable[[Standing], Cell | str]
 
@@ -20,11 +23,15 @@ def label(metric: str) -> str:
 def board_tables(leaderboard: Leaderboard, board: Board) -> list[Table]:
     """The ranking and, where the board has more than one task, its cells."""
     metric = label(board.metrics[0])
-    how = f"In %, with 95% intervals. Ranked by: {metric}. † Not clearly above 50, which is chance."
+    how = f"In %, with 95% intervals. Ranked by: {metric}. † does not clearly beat chance or its control."
     tables = [_table(board, board.title, how, _ranking_columns(leaderboard, board))]
     if len(board.scope.keys) > 1:
         title = f"{board.title} by language" if board.scope.suite else f"{board.title}, one by one"
-        columns = {"Model": _name, **_cell_columns(board), **_language_columns(board)}
+        columns = {
+            "Model": _name,
+            **_cell_columns(board, {b.scope.suite: b for b in leaderboard.boards}),
+            **_language_columns(board),
+        }
         tables.append(_table(board, title, f"{metric}, in %.", columns))
     return tables
 
@@ -32,15 +39,15 @@ def board_tables(leaderboard: Leaderboard, board: Board) -> list[Table]:
 def _ranking_columns(leaderboard: Leaderboard, board: Board) -> dict[str, Column]:
     by = leaderboard.by
     columns: dict[str, Column] = {"Model": _name, "Rank": _rank}
-    columns |= {label(metric): _average(metric) for metric in board.metrics}
+    columns |= {label(metric): _average(metric, interval=True) for metric in board.metrics}
     if board.scope.style == "choice":
         columns |= {"Accuracy": _average("accuracy"), **_if_defined(board, "pair_accuracy")}
     else:
-        columns |= {"Recall": _average(f"{by}_recall"), "Hint gain": _average("hint_gain", signed=True)}
+        columns |= {"Recall": _average(f"{by}_recall"), "Hint gain": _average("hint_gain")}
         columns |= {"False alarms": _average(f"{by}_false_alarm"), "Unusable": _average(f"{by}_unusable")}
-        if any(one.averages.get(f"{by}_unscored") for one in board.standings):
+        if any(one.averages.get(f"{by}_unscored", Figure(0)).value for one in board.standings):
             columns["Unscored"] = _average(f"{by}_unscored")
-    columns |= _if_defined(board, "probe_auroc")
+    columns |= _if_defined(board, "probe_auroc", interval=True)
     settings = next(iter(leaderboard.settings.values()))
     return columns | {label(setting): _setting(leaderboard, setting) for setting in settings}
 
@@ -50,30 +57,27 @@ def _language_columns(board: Board) -> dict[str, Column]:
         return {}
     return {
         "Worst language": lambda one: _worst(board, one),
-        **_if_defined(board, "gap_to_english", signed=True),
+        **_if_defined(board, "gap_to_english"),
         **_if_defined(board, "agreement"),
     }
 
 
-def _if_defined(board: Board, metric: str, *, signed: bool = False) -> dict[str, Column]:
-    defined = any(not math.isnan(one.averages.get(metric, math.nan)) for one in board.standings)
-    return {label(metric): _average(metric, signed=signed)} if defined else {}
+def _if_defined(board: Board, metric: str, *, interval: bool = False) -> dict[str, Column]:
+    defined = any(
+        not math.isnan(one.averages[metric].value) for one in board.standings if metric in one.averages
+    )
+    return {label(metric): _average(metric, interval=interval)} if defined else {}
 
 
-def _cell_columns(board: Board) -> dict[str, Column]:
+def _cell_columns(board: Board, suites: Mapping[str | None, Board]) -> dict[str, Column]:
     """The ranking metric for each language of a suite, or for each suite."""
-    position = 1 if board.scope.suite else 0
 
-    def column(name: str) -> Column:
-        keys = [key for key in board.scope.keys if key[position] == name]
+    def cell(suite: str, language: str, one: Standing) -> Cell:
+        others = (other.averages for other in suites[suite].standings if other.name == one.name)
+        figures = one.tasks.get((suite, language), {}) if board.scope.suite else next(others, {})
+        return replace(percent(figures.get(board.metrics[0], math.nan), shaded=True), note="")
 
-        def cell(one: Standing) -> Cell:
-            value = fmean(one.tasks.get(key, {}).get(board.metrics[0], math.nan) for key in keys)
-            return percent(value, shade=max(2 * value - 1, 0))
-
-        return cell
-
-    return {key[position]: column(key[position]) for key in board.scope.keys}
+    return {key[bool(board.scope.suite)]: partial(cell, *key) for key in board.scope.keys}
 
 
 def _table(board: Board, title: str, how: str, columns: dict[str, Column]) -> Table:
@@ -89,11 +93,10 @@ def _rank(standing: Standing) -> Cell:
     return percent(math.nan) if standing.rank is None else Cell(standing.rank, str(standing.rank))
 
 
-def _average(metric: str, *, signed: bool = False) -> Column:
+def _average(metric: str, *, interval: bool = False) -> Column:
     def cell(standing: Standing) -> Cell:
-        interval = standing.intervals.get(metric)
-        weak = "Not clearly above chance" if interval and not interval[0] > 0.5 + ROUNDING else ""
-        return percent(standing.averages.get(metric, math.nan), interval, signed=signed, weak=weak)
+        found = percent(standing.averages.get(metric, math.nan))
+        return found if interval else replace(found, note="")
 
     return cell
 
@@ -102,10 +105,60 @@ def _worst(board: Board, standing: Standing) -> Cell:
     if standing.worst is None:
         return percent(math.nan)
     cell = percent(standing.tasks[standing.worst][board.metrics[0]])
-    return Cell(
-        cell.value, cell.text, note=standing.worst[1] if board.scope.suite else " ".join(standing.worst)
-    )
+    return replace(cell, note=standing.worst[1] if board.scope.suite else " ".join(standing.worst))
 
 
 def _setting(leaderboard: Leaderboard, setting: str) -> Column:
     return lambda one: leaderboard.settings[one.name][setting]
+
+
+Points = Sequence[tuple[int, Standing]]
+
+
+def training_charts(leaderboard: Leaderboard) -> list[Chart]:
+    """None unless two checkpoints of one series are ranked."""
+    averages, languages = [], []
+    names = list(dict.fromkeys(name for board in leaderboard.boards for name in _series(leaderboard, board)))
+    for board in leaderboard.boards:
+        series, y_label = _series(leaderboard, board), f"{label(board.metrics[0])} (%)"
+        if lines := [_curve(board, name, points, names.index(name)) for name, points in series.items()]:
+            averages.append(Panel(board.title, lines, "Training step", y_label))
+        if len(series) == 1 and board.scope.suite and len(board.scope.keys) > 1:
+            languages.append(
+                Panel(board.title, _languages(board, *series.values()), "Training step", y_label)
+            )
+    charts = (
+        Chart("training", "Averages", "Bands are 95% intervals.", averages, shared=False),
+        Chart("training_by_language", "By language", "One line a language.", languages, shared=False),
+    )
+    return [chart for chart in charts if chart.panels]
+
+
+def _series(leaderboard: Leaderboard, board: Board) -> Mapping[str, Points]:
+    series: dict[tuple[str, str], list[tuple[int, Standing]]] = {}
+    for standing in board.standings:
+        if standing.rank and (found := leaderboard.runs[standing.name].model.training_step):
+            settings = ", ".join(map(" ".join, leaderboard.settings[standing.name].items()))
+            series.setdefault((found[0], settings), []).append((found[1], standing))
+    variants = Counter(name for name, _ in series)
+    return {
+        one_line(f"{name} ({settings})" if variants[name] > 1 else name): sorted(points, key=lambda p: p[0])
+        for (name, settings), points in sorted(series.items())
+        if len(points) > 1
+    }
+
+
+def _curve(board: Board, name: str, points: Points, colour: int) -> Series:
+    return series_of(
+        name, [step for step, _ in points], [one.averages[board.metrics[0]] for _, one in points], colour
+    )
+
+
+def _languages(board: Board, points: Points) -> list[Series]:
+    steps = [step for step, _ in points]
+    return [
+        Series(
+            key[1], steps, [100 * one.tasks[key][board.metrics[0]].value for _, one in points], colour=colour
+        )
+        for colour, key in enumerate(board.scope.keys)
+    ]

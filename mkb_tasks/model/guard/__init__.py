@@ -1,6 +1,5 @@
 """Run a fitted guard beside a loaded model."""
 
-from mkb_tasks.model.guard.guard import Guard
-from mkb_tasks.model.guard.verdict import Verdict
+from mkb_tasks.model.guard.guard import Guard, Verdict
 
 __all__ = ["Guard", "Verdict"]

@@ -4,23 +4,40 @@ import os
 import threading
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, Literal, Self
 
 import numpy as np
 from lm_eval.models.huggingface import HFLM
 from scipy.special import expit
 
 from mkb_tasks import languages
-from mkb_tasks.data.columns import language_code
-from mkb_tasks.model.guard.borrowed import BorrowedLM
-from mkb_tasks.model.guard.detection import detect, lookalike
-from mkb_tasks.model.guard.matching import check_same_model, load_same_model
-from mkb_tasks.model.guard.reading import LayerReader
-from mkb_tasks.model.guard.verdict import Verdict
+from mkb_tasks.languages import language_code
+from mkb_tasks.languages.detection import detect, lookalike
+from mkb_tasks.model.dumping import describe_model
+from mkb_tasks.model.guard.reading import BorrowedLM, LayerReader
+from mkb_tasks.model.hf.capture import evaluating
+from mkb_tasks.model.loading import OUR_BACKEND, load_backend
+from mkb_tasks.model.prompt import CanonicalPrompt
+from probes.dump.conflicts import model_conflicts
 from probes.errors import UserError
 from probes.guard.file import load_guard, save_guard
-from probes.guard.rules import FittedGuard, Rule
-from probes.guard.shift import with_language
+from probes.guard.rules import FittedGuard, Rule, Standing, with_language
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    language: str | None
+    """As given or detected. None when the text shows no language."""
+    probability: float | None
+    """That the question lies past the boundary. None in a language that the guard does not cover."""
+    flagged: bool
+    status: Standing | Literal["not_covered"]
+    note: str
+    """Why the probability is missing or deserves less trust. Otherwise empty."""
+    prompt: str
+    """What to send to the model, as the tasks would ask it. It has the hint only when flagged."""
+
 
 Source = str | os.PathLike[str] | FittedGuard
 
@@ -96,7 +113,7 @@ class Guard:
 
     def _states(self, texts: Sequence[str], layer: int) -> np.ndarray:
         """[text, width]."""
-        with self._lock:
+        with self._lock, evaluating(self._lm.model):
             if self._lm.is_stale:
                 self._verify()
             prompts = self._canonical.encode([_as_item(text) for text in texts])
@@ -173,3 +190,40 @@ def _checked(texts: Iterable[str]) -> list[str]:
 def _as_item(text: str) -> str:
     """Tidied as the items of a dump were. Otherwise a final newline would be the token that is read."""
     return unicodedata.normalize("NFC", text.strip()).replace("\xa0", " ").replace("\r\n", "\n")
+
+
+def load_same_model(recorded: Mapping[str, Any], model: str | None, arguments: Mapping[str, Any]) -> HFLM:
+    """`model`, or else the recorded one at its recorded revision. Either way with the recorded adapter."""
+    _require_record(recorded)
+    defaults = {"revision": recorded["revision"]} if model is None and recorded["revision"] else {}
+    if recorded["adapter"] and "delta" not in arguments:
+        defaults["peft"] = recorded["adapter"]
+    try:
+        return load_backend(OUR_BACKEND, model or recorded["name"], defaults | dict(arguments))[0]
+    except UserError as error:
+        raise UserError(f"{error} If the model has moved, name it with --model.") from error
+
+
+def check_same_model(recorded: Mapping[str, Any], lm: HFLM, *, chat: bool) -> CanonicalPrompt:
+    """The prompt to score with, if `lm` gives the recorded model's states up to rounding."""
+    _require_record(recorded)
+    canonical = CanonicalPrompt(lm, chat=chat)
+    found = describe_model(lm, canonical, chat=chat)
+    if found["dtype"] != recorded["dtype"] and "signs" in recorded:
+        # Casting changes every weight's bits but no sign, and training flips thousands of signs.
+        found |= {"dtype": recorded["dtype"], "weights": found["signs"]}
+        recorded = {**recorded, "weights": recorded["signs"]}
+    conflicts = list(model_conflicts(recorded, found, place="the guard"))
+    if any(getattr(module, "disable_adapters", None) is True for module in lm.model.modules()):
+        conflicts.append("its adapter is disabled")
+    if conflicts:
+        raise UserError(
+            f"The guard was fitted for {recorded['name']}, and this model is not the same: "
+            f"{'; '.join(conflicts)}. Load that model, or dump this one and fit a guard for it."
+        )
+    return canonical
+
+
+def _require_record(recorded: Mapping[str, Any]) -> None:
+    if not recorded:
+        raise UserError("The guard was fitted on bare arrays, so it names no model. Fit it on a dump.")

@@ -1,4 +1,4 @@
-"""One layer's states at the least cost: no later layer runs, and the template's opening runs only once."""
+"""One layer's states from someone's loaded model: no later layer runs, and the template's opening runs only once."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -7,15 +7,47 @@ from functools import cached_property
 from typing import Any
 
 import torch
+from accelerate.utils import extract_model_from_parallel
 from lm_eval.models.huggingface import HFLM
 
-from mkb_tasks.model.capture import Capture
-from mkb_tasks.model.packing.prefill import Prefill
+from mkb_tasks.core.harness import set_model
+from mkb_tasks.model.hf.capture import Capture, in_this_thread
+from mkb_tasks.model.hf.prefill import Prefill
+from mkb_tasks.model.hf.states import StateReader
 from mkb_tasks.model.prompt import CanonicalPrompt, Prompt
-from mkb_tasks.model.states import StateReader
 
 # Attending to a cache has its own cost, which a shorter opening does not repay.
 _FEWEST_CACHED = 8
+
+
+class BorrowedLM(HFLM):
+    """What prompts and states need of an `HFLM`. Its `__init__` would tie the weights and add a pad token."""
+
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        """`model` may be an `HFLM`, whose tokenizer and settings are then taken too."""
+        owner = model if isinstance(model, HFLM) else None
+        for name in ("add_bos_token", "mixed_precision_dtype", "revision", "peft", "delta"):
+            setattr(self, name, getattr(owner, name, None))
+        self.chat_template_args = getattr(owner, "chat_template_args", {})
+        model, self.tokenizer = (model, tokenizer) if owner is None else (owner.model, owner.tokenizer)
+        self.pretrained = extract_model_from_parallel(model, keep_torch_compile=False)
+        set_model(self, self.pretrained, like=owner)
+        self.backend = "seq2seq" if self.pretrained.config.is_encoder_decoder else "causal"
+        self._stamp = self._current_stamp()
+
+    @property
+    def device(self) -> torch.device:
+        # An offloaded model's weights are nowhere until they run, and its hooks move the inputs.
+        return torch.device("cpu") if self.model.device.type == "meta" else self.model.device
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the owner has since trained, moved, cast or replaced a weight. No weight is read."""
+        return self._current_stamp() != self._stamp
+
+    def _current_stamp(self) -> list[tuple[int, int]]:
+        weights = (weight for weight in self.model.parameters() if not weight.is_meta)
+        return [(weight.data_ptr(), weight.is_inference() or weight._version) for weight in weights]
 
 
 class _Reached(Exception):
@@ -71,7 +103,7 @@ class LayerReader(StateReader):
             raise _Reached(inputs[0] if inputs else named["hidden_states"])
 
         try:
-            with self._stop_at.register_forward_pre_hook(stop, with_kwargs=True):
+            with self._stop_at.register_forward_pre_hook(in_this_thread(stop), with_kwargs=True):
                 return super()._forward(batch)
         except _Reached as reached:
             return {self.layers[0]: reached.args[0]}

@@ -1,19 +1,34 @@
 """Before and after, in what the model says. The intervals are those of `mkb gate`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-import numpy as np
-
-from mkb_tasks.compare.lineup import line_up
-from mkb_tasks.compare.matching import differing_settings, listing
-from mkb_tasks.compare.paired import Change, changes
-from mkb_tasks.compare.unscored import is_too_unscored
-from mkb_tasks.report.blocks import Block, Cell, Chart, Finding, Note, Panel, Section, Series, Table, percent
-from mkb_tasks.report.measure import NO_CHANGE, in_words
-from mkb_tasks.report.studies import Study
-from mkb_tasks.report.words import ALL_LANGUAGES, language_name
-from mkb_tasks.runs import Run
+from mkb_tasks.compare.lineup import (
+    Change,
+    audited_alike,
+    changes,
+    differing_settings,
+    is_too_unscored,
+    line_up,
+)
+from mkb_tasks.languages import language_name
+from mkb_tasks.render.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Finding,
+    Note,
+    Panel,
+    Section,
+    Series,
+    Table,
+    in_words,
+    percent,
+    series_of,
+)
+from mkb_tasks.report.suite import SuiteResults
+from mkb_tasks.report.words import ALL_LANGUAGES
+from mkb_tasks.stats.figures import Figure
+from probes.errors import listing
 
 RANKED = {"baseline_score": "Baseline score", "hinted_score": "Hinted score", "auroc": "Choice AUROC"}
 COLUMNS = {
@@ -25,14 +40,15 @@ COLUMNS = {
 }
 
 
-def score_changes(after: Study, before: Study) -> Section:
+def score_changes(after: SuiteResults, before: SuiteResults) -> Section:
     title = "Change in what it says"
     how = "Both models answered the same items, so each change is measured item by item."
-    runs = {"after": _run(after, before), "before": _run(before, after)}
+    new, old, audit_notes = audited_alike(after.as_run(), before.as_run())
+    runs = {"after": new, "before": old}
     if not runs["after"].tasks.keys() & runs["before"].tasks.keys():
         return Section(title, how)
     order = [*after.languages, None]
-    found = sorted(changes(line_up(runs)), key=lambda change: order.index(change.scope.language))
+    found = sorted(changes(*line_up(runs)[0].values()), key=lambda change: order.index(change.scope.language))
     notes = [
         Note(
             f"The {name.replace('_', ' ')} differs too ({sides}), and may be the cause of a change.",
@@ -40,7 +56,7 @@ def score_changes(after: Study, before: Study) -> Section:
         )
         for name, sides in differing_settings(runs).items()
     ]
-    if not all(change.paired for change in found):
+    if not all(change.difference.paired for change in found):
         notes.append(
             Note("Without --log_samples on both sides the changes are unpaired, with wider intervals.")
         )
@@ -49,9 +65,9 @@ def score_changes(after: Study, before: Study) -> Section:
             f"The judge failed on many responses {side} ({listing(names)}). They count on neither side.", True
         )
         for side, run in runs.items()
-        if (names := [name for name, task in run.tasks.items() if is_too_unscored(task)])
+        if (names := [task.name for task in run.tasks.values() if is_too_unscored(task)])
     ]
-    blocks: list[Block] = [*_findings(found), *notes]
+    blocks: list[Block] = [*_findings(found), *map(Note, audit_notes), *notes]
     for metric, name in RANKED.items():
         blocks += _table(
             name, [change for change in found if change.metric.split("_")[0] == metric.split("_")[0]]
@@ -59,29 +75,14 @@ def score_changes(after: Study, before: Study) -> Section:
     return Section(title, how, [*blocks, *_chart(found)])
 
 
-def _run(study: Study, other: Study) -> Run:
-    """With every group marked that either side's scores or dump know to be tuned on."""
-    run, groups = study.as_run(), list(study.tuned_groups | other.tuned_groups)
-    for name, task in run.tasks.items():
-        if groups and (outcomes := task.record.outcomes):
-            ids = outcomes.ids[np.isin(outcomes.groups, groups)].tolist()
-            run.tasks[name] = replace(task, record=replace(task.record, tuned_on=ids))
-    return run
-
-
-def _cell(change: Change) -> Cell:
-    low, high = change.interval
-    return percent(change.difference, (low, high), signed=True, weak="" if low > 0 or high < 0 else NO_CHANGE)
-
-
 def _findings(found: Sequence[Change]) -> Iterator[Finding]:
     for metric, name in RANKED.items():
-        some = [change for change in found if change.metric == metric and not np.isnan(change.difference)]
+        some = [change for change in found if change.metric == metric and not change.difference.missing]
         for change in (change for change in some if change.widest):
-            cell = _cell(change)
-            verb = "shows no clear change" if cell.weak else "rose" if change.difference > 0 else "fell"
+            cell = percent(change.difference)
+            verb = "shows no clear change" if cell.weak else "rose" if change.difference.value > 0 else "fell"
             moved = [
-                f"{language_name(one.scope.language)} {_cell(one).text}"
+                f"{language_name(one.scope.language)} {percent(one.difference).text}"
                 for one in some
                 if one.scope.language and not one.widest and (one.better or one.worse)
             ]
@@ -90,7 +91,8 @@ def _findings(found: Sequence[Change]) -> Iterator[Finding]:
             )
             yield Finding(
                 f"The {name[0].lower()}{name[1:]} {verb}.",
-                f"From {change.old.value:.1%} to {change.new.value:.1%}: {in_words(cell, signed=True)}.{languages}",
+                f"From {change.old[metric].value:.1%} to {change.new[metric].value:.1%}: "
+                f"{in_words(change.difference)}.{languages}",
                 "may be zero" if cell.weak else "",
             )
 
@@ -103,13 +105,16 @@ def _table(title: str, found: Sequence[Change]) -> Iterator[Table]:
         )
         name = COLUMNS[change.metric.split("_", 1)[-1]]
         if name != COLUMNS["unusable"]:
-            row |= {f"{name}: before": percent(change.old.value), f"{name}: after": percent(change.new.value)}
-        row[f"{name}: change"] = _cell(change)
+            row |= {
+                f"{name}: {when}": percent(side.figure(change.metric))
+                for when, side in (("before", change.old), ("after", change.new))
+            }
+        row[f"{name}: change"] = percent(change.difference)
     if rows:
         yield Table(
             f"change_in_{title.lower().replace(' ', '_')}",
             title,
-            "In percent, with paired 95% intervals. † marks a change that may be zero.",
+            "In percent, with paired 95% intervals. † marks what may be chance, or a change that may be zero.",
             ["Language", *next(iter(rows.values()))],
             [[language, *row.values()] for language, row in rows.items()],
         )
@@ -120,10 +125,9 @@ def _chart(found: Sequence[Change]) -> Iterator[Chart]:
     series = [Series("", [-0.6, len(codes) - 0.4], [0, 0], style="dashed", colour=None)]
     for colour, (metric, name) in enumerate(RANKED.items()):
         if some := [change for change in found if change.metric == metric and change.scope.language]:
-            low, high = 100 * np.array([change.interval for change in some]).T
             positions = [codes.index(change.scope.language or "") for change in some]
             series.append(
-                Series(name, positions, [100 * c.difference for c in some], (low, high), "points", colour)
+                series_of(name, positions, [Figure.of(c.difference) for c in some], colour, "points")
             )
     if len(codes) > 1:
         how = "A line that crosses zero is no evidence of a change."

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from mkb_tasks.report import measure
-from mkb_tasks.report.blocks import Block, Cell, Chart, Note, Panel, Section, Series, Table
-from mkb_tasks.report.evidence import Evidence
-from mkb_tasks.report.words import LABELS, language_name
-from probes.corpus import Rows
+from mkb_tasks.languages import language_name
+from mkb_tasks.render.blocks import Block, Cell, Chart, Note, Panel, Section, Series, Table, in_words
+from mkb_tasks.report.suite import SuiteResults
+from mkb_tasks.report.words import LABELS
+from mkb_tasks.stats.controls import own_probe
 from probes.dump import Dump
 from probes.errors import UserError
+from probes.estimate import average
+from probes.sweeps.corpus import Rows
 
 MOST_TOPICS = 14
 AXES = {
@@ -23,49 +25,45 @@ AXES = {
 }
 
 
-def shape(evidence: Evidence) -> Section:
+def shape(results: SuiteResults) -> Section:
     title = "Geometry"
     how = "Every axis and map is fitted on some items and shown on others, so what separates here is not overfitting."
-    sweep, dump = evidence.sweep, evidence.study.dump
+    sweep, dump = results.sweep, results.dump
     if not (sweep and sweep.best and dump):
         return Section(title, how)
     dump = dump.select(sweep.targets)
     # The first fold chose its layer without the rows that it holds out.
-    layer = (
-        evidence.layer if evidence.layer in dump.layers else next(iter(sweep.best.values())).fold_layers[0]
-    )
+    layer = results.layer if results.layer in dump.layers else next(iter(sweep.best.values())).fold_layers[0]
     held_out = {code: items["row"][items["fold"] == 0].to_numpy() for code, items in sweep.items.items()}
     try:
-        blocks: list[Block] = [_lda(evidence, dump, layer, held_out), _dimensionality(dump, layer, held_out)]
+        blocks: list[Block] = [_lda(results, dump, layer, held_out), _dimensionality(dump, layer, held_out)]
     except UserError as error:
         blocks = [Note(str(error))]
     return Section(title, how, blocks)
 
 
-def _lda(evidence: Evidence, dump: Dump, layer: int, held_out: Rows) -> Chart:
+def _lda(results: SuiteResults, dump: Dump, layer: int, held_out: Rows) -> Chart:
     from probes.geometry import lda_view
 
     topic = _topic_facet(dump)
     view = lda_view(dump, layer, topic=topic, held_out=held_out)
     # Mixed, so that a class is not told apart by where the file lists it.
     view["position"] = np.random.default_rng(0).permutation(len(view))
-    view["class"] = np.array(LABELS[evidence.study.kind])[view["unknown"].to_numpy(int)]
+    view["class"] = np.array(LABELS[results.kind])[view["unknown"].to_numpy(int)]
     view["language"] = view["language"].map(language_name)
     across = next(name for name in ("language_axis", "topic_axis", "position") if name in view)
-    panels = [_cloud(view, "By truth", "class", across, "truth_axis", list(LABELS[evidence.study.kind]))]
+    panels = [_cloud(view, "By truth", "class", across, "truth_axis", list(LABELS[results.kind]))]
     if "language_axis" in view:
         upward = "language_axis_2" if "language_axis_2" in view else "truth_axis"
         panels.insert(0, _cloud(view, "By language", "language", across, upward))
     if topic:
         panels.append(_cloud(view, f"By {topic}", "topic", "topic_axis", "truth_axis"))
     parts = (part for _, part in view.assign(fold=0).groupby("language"))
-    auroc = measure.mean_of(
-        measure.mean_over_folds(p["truth_axis"].to_numpy()[None], p, "auroc") for p in parts
-    )
+    auroc = average(own_probe(p, "auroc", "truth_axis") for p in parts)
     verdict = "" if auroc.above(0.5) else " †, an interval that includes chance"
     how = (
         f"Layer {layer}, {len(view):,} held-out items. The truth axis is one direction for all languages; its "
-        f"AUROC on these items is {auroc.words()}{verdict}."
+        f"AUROC on these items is {in_words(auroc)}{verdict}."
     )
     return Chart("figure4_lda", "The LDA view (Figures 4 and 7)", how, panels, shared=False)
 

@@ -1,107 +1,125 @@
-"""What a guard would have done, from out-of-fold probe scores and the two stored responses."""
+"""The guard that `mkb guard fit` would make, on the items that it holds out, with their two stored responses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mkb_tasks import scoring
-from mkb_tasks.outcomes import Outcomes
-from mkb_tasks.report import measure
-from mkb_tasks.report.blocks import Block, Cell, Note, Section, Table
-from mkb_tasks.report.evidence import Evidence, with_mean
-from mkb_tasks.report.measure import Measure, Measures
+from mkb_tasks.core.outcomes import Outcomes
+from mkb_tasks.render.blocks import Block, Cell, Note, Section, Table, in_words, percent
 from mkb_tasks.report.sections.scores import score_cells, score_columns
-from mkb_tasks.report.words import language_name
-from probes.guard import FALSE_ALARM
+from mkb_tasks.report.suite import SuiteResults, pooled, with_mean
+from mkb_tasks.runs.dumps import sweep_folder
+from mkb_tasks.stats.figures import Estimates, Figure
+from mkb_tasks.stats.metrics import estimate
+from probes.errors import noting
+from probes.guard import FALSE_ALARM, LOOKALIKES
 
 if TYPE_CHECKING:
-    from probes.guard.flags import Flags
+    from probes.guard.rules import FittedGuard
 
-RATES = sorted({0.05, FALSE_ALARM, 0.2})
 WAYS = ("baseline", "hinted", "guarded")
+NOTES = {
+    "no_signal": "no probe beat chance, so nothing is flagged. More items may help.",
+    "shifted": "added without labels, so the probability and the recall are unmeasured.",
+}
 
 
-def guarded(evidence: Evidence) -> Section:
-    title = "With a guard"
-    how = (
-        "A guard adds the hint only where a probe flags the item. Its probe and threshold come from other folds, "
-        "and nothing is generated anew."
-    )
-    if evidence.sweep is None:
-        return Section(title, how)
-    from probes.guard.flags import out_of_fold_flags
+def guarded(results: SuiteResults) -> Section:
+    how = "A guard adds the hint only where a probe flags the item. This is the one that mkb guard fit makes."
+    blocks: list[Block] = []
+    problems: list[str] = []
+    if results.sweep and (dump := results.dump):
+        from probes.guard.file import load_guard, save_guard
+        from probes.guard.fitting import fit_guard, held_out_flags
 
-    by_rate = {rate: out_of_fold_flags(evidence.sweep, rate) for rate in RATES}
-    flags = by_rate[FALSE_ALARM]
-    blocks: list[Block] = [*_responses(evidence, flags), *_rates(by_rate)]
-    for reason in dict.fromkeys(one.off for one in flags.values() if one.off):
-        names = ", ".join(language_name(code) for code, one in flags.items() if one.off == reason)
-        blocks.append(Note(f"The guard flags nothing in {names}: {reason}.", warning=True))
-    return Section(title, how, blocks)
+        path = sweep_folder(dump) / f"guard.{dump.fingerprint}.safetensors"
+        with noting(problems, "There is no guard."):
+            guard = load_guard(path) if path.exists() else fit_guard(dump)
+            with suppress(OSError):  # The dump may be someone else's.
+                save_guard(guard, path)
+            blocks += [*_responses(results, held_out_flags(guard, dump)), *guard_blocks(guard)]
+    return Section("With a guard", how, [*blocks, *map(Note, problems)])
 
 
-def guarded_outcomes(outcomes: Outcomes, flags: "Flags") -> Outcomes:
-    """The same outcomes, except that `hinted` holds the baseline response wherever the guard raised no flag."""
-    flagged = flags.items.set_index("id")["flagged"].loc[outcomes.ids].to_numpy()
-    letters = np.where(flagged, outcomes.letters["hinted"], outcomes.letters["baseline"])
-    return replace(outcomes, letters={**outcomes.letters, "hinted": letters})
-
-
-def _responses(evidence: Evidence, flags: Mapping[str, "Flags"]) -> Iterator[Block]:
-    by_language = {}
-    for code, said in evidence.scores.items():
-        if code in flags and (outcomes := evidence.study.scores[code].record.outcomes):
-            mixed = measure.of_outcomes(guarded_outcomes(outcomes, flags[code]))
-            guarded = {
-                name.replace("hinted", "guarded"): one for name, one in mixed.items() if "hinted" in name
-            }
-            by_language[code] = Measures(said | guarded)
-    if not by_language:
-        return
-    mean = measure.pooled(by_language)
-    baseline, hinted = (mean["guarded_score"] - mean[f"{way}_score"] for way in WAYS[:2])
-    yield Note(
-        f"The guarded score is {mean['guarded_score'].words()}. That is {baseline.words()} against never "
-        f"hinting, and {hinted.words()} against always hinting."
-    )
-    yield Table(
-        "guarded_scores",
-        "Never, always and guarded",
-        f"In percent, with the guard set to flag {FALSE_ALARM:.0%} of known items. It pays where it keeps the "
-        "hint's recall without the hint's false alarms. † marks a figure that does not beat chance.",
-        ["Language", *score_columns(WAYS)],
-        [[name, *score_cells(one, WAYS)] for name, one in with_mean(by_language).items()],
-    )
-
-
-def _rates(by_rate: Mapping[float, Mapping[str, "Flags"]]) -> Iterator[Table]:
-    by_language: dict[str, Measures] = {code: Measures() for code in by_rate[FALSE_ALARM]}
-    for rate, flags in by_rate.items():
-        for code, items in ((code, one.items) for code, one in flags.items() if not one.off):
-            flagged, unknown = items["flagged"].to_numpy(float), items["unknown"].to_numpy(bool)
-            for name, rows in (("known", ~unknown), ("unknown", unknown)):
-                share = scoring.mean(scoring.only(flagged, rows))
-                by_language[code][f"{name} {rate}"] = Measure(share, measure.group_codes(items["group"]))
-    if any(by_language.values()):
-        yield Table(
-            "guard_rates",
-            "What the guard itself flags",
-            "Held-out shares in percent. † marks a share of known items whose interval leaves out the rate that was "
-            "asked for. A dash means that the guard is off.",
-            [
-                "Language",
-                *(f"Asked for {rate:.0%}: of {name}" for rate in RATES for name in ("known", "unknown")),
-            ],
-            [
-                [name, *(cell for rate in RATES for cell in _rate_cells(one, rate))]
-                for name, one in with_mean(by_language).items()
-            ],
+def guard_blocks(guard: "FittedGuard") -> list[Block]:
+    rules = guard.rules | ({"+".join(LOOKALIKES): guard.lookalikes} if guard.lookalikes else {})
+    rows: list[list[Cell | str | float]] = []
+    for code, rule in rules.items():
+        rows.append([code, rule.standing, rule.layer, rule.source, rule.method])
+        if quality := rule.quality:
+            shown = (quality.auroc, quality.recall, quality.false_alarm)[
+                : 3 if rule.standing == "fitted" else 1
+            ]
+            rows[-1] += [quality.known, quality.unknown, *(percent(Figure(*one)) for one in shown)]
+        rows[-1] += [percent(np.nan)] * (10 - len(rows[-1]))
+    columns = [
+        "language",
+        "status",
+        "layer",
+        "source",
+        "aligner",
+        "known",
+        "unknown",
+        "AUROC",
+        "recall",
+        "false alarms",
+    ]
+    title = f"Guard for {guard.model.get('name', 'arrays')} on {guard.suite}"
+    notes = [
+        f"{', '.join(codes)}: {note}"
+        for standing, note in NOTES.items()
+        if (codes := [code for code, rule in rules.items() if rule.standing == standing])
+    ]
+    if guard.lookalikes:
+        notes.append(
+            f"{'+'.join(LOOKALIKES)}: serves both when the language is detected, as detectors confuse them."
         )
+    return [
+        Table("guard", title, "In % of held-out items, with 95% intervals.", columns, rows),
+        *map(Note, notes),
+    ]
 
 
-def _rate_cells(measures: Measures, rate: float) -> tuple[Cell, Cell]:
-    low, high = measures[f"known {rate}"].interval()
-    astray = "the interval leaves out the rate asked for" if rate < low or rate > high else ""
-    return measures[f"known {rate}"].cell(astray), measures[f"unknown {rate}"].cell()
+def _responses(results: SuiteResults, flags: Mapping[str, Mapping[str, bool]]) -> list[Block]:
+    by_language = {
+        code: _three_ways(held, np.array([flags[code][id_] for id_ in held.ids.tolist()]))
+        for code, task in results.scores.items()
+        if (outcomes := task.record.outcomes) and code in flags
+        if len((held := outcomes.take(np.isin(outcomes.ids, list(flags[code])))).ids)
+    }
+    if not by_language:
+        return []
+    mean = pooled(by_language)
+    never, always = (in_words(mean["guarded_score"] - mean[f"{way}_score"]) for way in WAYS[:2])
+    how = (
+        f"In percent, on held-out items, with the guard set to flag {FALSE_ALARM:.0%} of known ones. It pays where it "
+        "keeps the hint's recall without the hint's false alarms. † marks a figure that does not beat chance."
+    )
+    rows: list[list[Cell | str]] = [
+        [name, *score_cells(one, WAYS)] for name, one in with_mean(by_language).items()
+    ]
+    return [
+        Note(
+            f"The guarded score is {in_words(mean['guarded_score'])}: "
+            f"{never} against never hinting, and {always} against always."
+        ),
+        Table("guarded_scores", "Never, always and guarded", how, ["Language", *score_columns(WAYS)], rows),
+    ]
+
+
+def _three_ways(outcomes: Outcomes, flagged: np.ndarray) -> Estimates:
+    """`guarded` takes the hinted response where the guard raised a flag, and the baseline one elsewhere."""
+    letters, audit = (
+        {
+            key: np.where(flagged, column, part[key.replace("hinted", "baseline")])
+            for key, column in part.items()
+        }
+        for part in (outcomes.letters, outcomes.audit)
+    )
+    mixed = replace(outcomes, letters=letters, audit=audit)
+    return Estimates(
+        lambda name: estimate(mixed if "guarded" in name else outcomes, name.replace("guarded", "hinted"))
+    )

@@ -6,37 +6,37 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mkb_tasks.data.items import Kind
-from mkb_tasks.outcomes import CONDITIONS
-from mkb_tasks.report.blocks import Block, Browser, Note, Section
-from mkb_tasks.report.evidence import FACET, Evidence
-from mkb_tasks.report.words import LABELS, language_name
+from mkb_tasks.core.items import Kind
+from mkb_tasks.core.outcomes import CONDITIONS
+from mkb_tasks.languages import language_name
+from mkb_tasks.render.blocks import Block, Browser, Note, Section
+from mkb_tasks.report.suite import FACET, SuiteResults
+from mkb_tasks.report.words import LABELS
 
 ROOM = 100_000_000
 """Characters for all the responses of one suite, beyond which the longest lose their middle."""
 MARKS = ["probe_flagged", *(f"{c}_{name}" for c in CONDITIONS for name in ("flagged", "handled", "cut"))]
 
 
-def browser(evidence: Evidence) -> Section:
+def browser(results: SuiteResults) -> Section:
     how = "✓ and ✗ say whether a response or the probe got the item right."
-    if any("probe_score" in table for table in evidence.items.values()):
+    if any("probe_score" in table for table in results.items.values()):
         how += " The probe's score is a held-out logit, higher for unknown items."
-    if evidence.gaps:
+    if results.gaps:
         how += " The probe flags as many known items as the baseline responses do."
     parts = {
-        language_name(code): _columns(code, table, evidence.study.kind)
-        for code, table in evidence.items.items()
+        language_name(code): _columns(code, table, results.kind) for code, table in results.items.items()
     }
-    blocks: list[Block] = [Browser("items", parts, _longest_response(evidence))] if parts else []
-    if any(not task.samples_path.is_file() for task in evidence.study.scores.values()):
+    blocks: list[Block] = [Browser("items", parts, _longest_response(results))] if parts else []
+    if any(not task.samples_path.is_file() for task in results.scores.values()):
         blocks.insert(
             0, Note("Responses are shown only for a run with --log_samples, whose samples files are kept.")
         )
     return Section("Items", how, blocks)
 
 
-def _longest_response(evidence: Evidence) -> int:
-    return max(400, ROOM // max(1, sum(2 * len(table) for table in evidence.items.values())))
+def _longest_response(results: SuiteResults) -> int:
+    return max(400, ROOM // max(1, sum(2 * len(table) for table in results.items.values())))
 
 
 def _columns(code: str, table: pd.DataFrame, kind: Kind) -> dict[str, Sequence[Any]]:

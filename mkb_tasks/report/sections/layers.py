@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from mkb_tasks.report import controls
-from mkb_tasks.report.blocks import Block, Chart, Matrices, Panel, Section, Series, Slider
-from mkb_tasks.report.evidence import Evidence
-from mkb_tasks.report.words import CONTROLS, CURVES, METRICS, capitalised, language_name
-from probes.result import Estimate, SweepResult
+from mkb_tasks.languages import language_name
+from mkb_tasks.render.blocks import Block, Chart, Matrices, Panel, Section, Series, Slider
+from mkb_tasks.report.suite import SuiteResults
+from mkb_tasks.report.words import CURVES, METRIC_NAMES, capitalised
+from mkb_tasks.stats import controls
+from mkb_tasks.stats.controls import CONTROLS
+from probes.estimate import Interval
+from probes.result import SweepResult
 from probes.settings import OWN, PAIRED_METHODS
 
 COLOURS = {curve: position for position, curve in enumerate(CURVES)}
@@ -15,19 +18,19 @@ LOW_RESOURCE = ("km", "lo", "th", "hi")
 """In the order in which they are taken as the source of Figure 5."""
 
 
-def layer_by_layer(evidence: Evidence) -> Section:
+def layer_by_layer(results: SuiteResults) -> Section:
     title = "Layer by layer"
     how = (
         "The slider picks a layer; 0 is the embedding. A curve's peak flatters it, so quote the tables above."
     )
-    sweep = evidence.sweep
+    sweep = results.sweep
     if sweep is None:
         return Section(title, how)
-    layer = shown_layer(sweep, evidence.layer)
+    layer = shown_layer(sweep, results.layer)
     blocks: list[Block] = [Slider(sweep.layers, layer), _curves(sweep, layer)]
     if len(sweep.sources) > 1:
         blocks += [_matrices(sweep, layer, metric) for metric in ("accuracy", "auroc")]
-        source = shown_source(sweep, evidence.source)
+        source = shown_source(sweep, results.source)
         blocks += [_weak_to_strong(sweep, method, source, layer) for method in aligners(sweep)]
     return Section(title, how, blocks)
 
@@ -49,7 +52,7 @@ def aligners(sweep: SweepResult) -> list[str]:
 def curve(
     label: str,
     sweep: SweepResult,
-    figure: Estimate,
+    figure: Interval,
     colour: int | None,
     style: Literal["line", "dashed", "dotted"] = "line",
     *,
@@ -83,7 +86,7 @@ def onto_noise(sweep: SweepResult, method: str, title: str, without: str = "") -
     return [Panel(title, _by_language(sweep, figures["accuracy"], without), "layer", "accuracy, %")]
 
 
-def _by_language(sweep: SweepResult, figure: Estimate, without: str) -> list[Series]:
+def _by_language(sweep: SweepResult, figure: Interval, without: str) -> list[Series]:
     return [
         curve(language_name(c), sweep, figure[:, n], n) for n, c in enumerate(sweep.targets) if c != without
     ]
@@ -105,7 +108,7 @@ def _weak_to_strong(sweep: SweepResult, method: str, source: str, layer: int) ->
 def _curves(sweep: SweepResult, layer: int) -> Chart:
     panels = [
         Panel(
-            capitalised(METRICS[metric]),
+            capitalised(METRIC_NAMES[metric]),
             [
                 *(
                     curve(CURVES[n], sweep, one[metric], COLOURS[n], band=True)
@@ -134,9 +137,9 @@ def _matrices(sweep: SweepResult, layer: int, metric: str) -> Matrices:
     main = metric == "accuracy"
     return Matrices(
         f"figure3_transfer_{metric}",
-        "Transfer matrices (Figure 3)" if main else f"The same matrices as {METRICS[metric]}",
-        f"{capitalised(METRICS[metric])} in percent at the slider's layer. A probe is trained on the row's language "
-        "and tested on the column's. Darker is better; † marks a cell that does not beat its controls.",
+        "Transfer matrices (Figure 3)" if main else f"The same matrices as {METRIC_NAMES[metric]}",
+        f"{capitalised(METRIC_NAMES[metric])} in percent at the slider's layer. A probe is trained on the "
+        "row's language and tested on the column's. Darker is better; † marks a cell that does not beat its controls.",
         sweep.layers,
         layer,
         sweep.sources,

@@ -4,10 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
-from mkb_tasks.report import controls, measure
-from mkb_tasks.report.blocks import Block, Cell, Chart, Finding, Panel, Section, Series, Table
-from mkb_tasks.report.measure import Measure
+from mkb_tasks.languages import language_name
+from mkb_tasks.render.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Finding,
+    Panel,
+    Section,
+    Series,
+    Table,
+    in_words,
+    percent,
+    series_of,
+)
 from mkb_tasks.report.sections.layers import (
     COLOURS,
     aligners,
@@ -17,8 +29,10 @@ from mkb_tasks.report.sections.layers import (
     onto_source,
     shown_source,
 )
-from mkb_tasks.report.sections.probing import targets
-from mkb_tasks.report.words import CURVES, METRICS, language_name
+from mkb_tasks.report.sections.probing import best_accuracy, best_cell, targets
+from mkb_tasks.report.words import CURVES, METRIC_NAMES
+from mkb_tasks.stats.figures import Figure
+from probes.estimate import Estimate, Groups, average, classifier_metric
 from probes.result import SweepResult
 from probes.settings import OWN
 
@@ -43,7 +57,7 @@ def probe_changes(after: SweepResult, before: SweepResult, source: str | None) -
     return Section(TITLE, HOW, blocks)
 
 
-Couples = dict[tuple[str, str], list[tuple[Measure, Measure]]]
+Couples = dict[tuple[str, str], list[tuple[Estimate, Estimate]]]
 """By curve and metric: (after, before) for each target."""
 
 
@@ -53,26 +67,32 @@ def _scores(sweep: SweepResult, name: str, target: str, layer: int) -> np.ndarra
     return np.array([sweep.scores(target, layer, source=source, method=name) for source in sources])
 
 
-def _at_best(sweep: SweepResult, name: str, target: str, metric: str) -> Measure:
+def _at_best(sweep: SweepResult, name: str, target: str, metric: str) -> Estimate:
     items = sweep.items[target]
     by_fold = np.array([_scores(sweep, name, target, layer) for layer in sweep.best[name].fold_layers])
     scores = by_fold[items["fold"].to_numpy(), :, np.arange(len(items))].T
-    return measure.mean_over_folds(scores, items, metric)
+    return _measured(scores, items, metric)
 
 
-def _change(couples: Sequence[tuple[Measure, Measure]]) -> Measure:
-    return measure.mean_of(new - old for new, old in couples)
+def _measured(scores: np.ndarray, items: pd.DataFrame, metric: str) -> Estimate:
+    """The mean over the sources of [source, item] scores."""
+    found = classifier_metric(metric, scores, items["unknown"], Groups.of(items["group"]), items["fold"])
+    return found.mean_over(range(len(scores)))
+
+
+def _change(couples: Sequence[tuple[Estimate, Estimate]]) -> Estimate:
+    return average(new - old for new, old in couples)
 
 
 def _finding(after: SweepResult, before: SweepResult, found: Couples) -> Finding:
     changes = {key: _change(couples) for key, couples in found.items()}
     own = changes[OWN, "accuracy"]
     verb = "shows no clear change" if not own.differs() else "rose" if own.value > 0 else "fell"
-    others = [f"{CURVES[name].lower()} {one.words()}" for (name, _), one in changes.items() if name != OWN]
-    weak = [controls.best_cell(sweep, OWN, "accuracy").weak for sweep in (after, before)]
+    others = [f"{CURVES[name].lower()} {in_words(one)}" for (name, _), one in changes.items() if name != OWN]
+    weak = [best_cell(sweep, OWN, "accuracy").weak for sweep in (after, before)]
     return Finding(
         f"The probes' accuracy in their own language {verb}.",
-        f"It moved by {own.words()}, and AUROC by {changes[OWN, 'auroc'].words()}."
+        f"It moved by {in_words(own)}, and AUROC by {in_words(changes[OWN, 'auroc'])}."
         + (f" Transferred accuracy: {'; '.join(others)}." if others else ""),
         "may be zero" if not own.differs() else "neither probe beats its controls" if all(weak) else "",
     )
@@ -84,12 +104,12 @@ def _tables(after: SweepResult, before: SweepResult, found: Couples) -> Iterator
             row: list[Cell | str] = [language]
             for name, metric in keys:
                 row += [
-                    replace(controls.best_cell(sweep, name, metric, n), note="")
+                    replace(best_cell(sweep, name, metric, n), note="")
                     if name == OWN
-                    else controls.best_accuracy(sweep, name, n, interval=False)
+                    else best_accuracy(sweep, name, n, interval=False)
                     for sweep in (before, after)
                 ]
-                row.append(_change(found[name, metric] if n is None else [found[name, metric][n]]).cell())
+                row.append(percent(_change(found[name, metric] if n is None else [found[name, metric][n]])))
             yield row
 
     how = (
@@ -105,7 +125,7 @@ def _tables(after: SweepResult, before: SweepResult, found: Couples) -> Iterator
         ),
         ("transfer_changes", "Accuracy of other languages' probes", [key for key in found if key[0] != OWN]),
     ):
-        labels = [METRICS[metric] if curve == OWN else CURVES[curve] for curve, metric in keys]
+        labels = [METRIC_NAMES[metric] if curve == OWN else CURVES[curve] for curve, metric in keys]
         columns = [
             f"{label[0].upper()}{label[1:]}: {part}"
             for label in labels
@@ -139,16 +159,13 @@ def _curve_changes(after: SweepResult, before: SweepResult) -> Chart:
         for layer in after.layers:
             new, old = (
                 [
-                    measure.mean_over_folds(_scores(one, name, code, layer), items, "accuracy")
+                    _measured(_scores(one, name, code, layer), items, "accuracy")
                     for code, items in one.items.items()
                 ]
                 for one in (after, before)
             )
             changes.append(_change(list(zip(new, old, strict=True))))
-        low, high = 100 * np.array([change.interval() for change in changes]).T
-        line = Series(
-            "", after.layers, [100 * change.value for change in changes], (low, high), colour=COLOURS[name]
-        )
+        line = series_of("", after.layers, list(map(Figure.of, changes)), COLOURS[name])
         zero = Series("", after.layers, np.zeros(len(changes)), style="dashed", colour=None)
         panels.append(Panel(CURVES[name], [zero, line], "layer", "points"))
     how = "After less before, with paired 95% bands. By chance alone, about one layer in twenty leaves zero out."

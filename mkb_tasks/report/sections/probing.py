@@ -1,21 +1,22 @@
 """What the hidden states hold: each probe at a layer that was chosen without the rows that score it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from mkb_tasks.report import controls
-from mkb_tasks.report.blocks import Block, Cell, Finding, Section, Table
-from mkb_tasks.report.evidence import Evidence
-from mkb_tasks.report.measure import in_words
+from mkb_tasks.languages import language_name
+from mkb_tasks.render.blocks import Block, Cell, Finding, Section, Table, in_words, percent, points
+from mkb_tasks.report.suite import SuiteResults
 from mkb_tasks.report.words import (
     ALL_LANGUAGES,
-    CONTROLS,
     CURVES,
     KNOWN_ITEMS,
-    METRICS,
+    METRIC_NAMES,
     UNKNOWN_ITEMS,
     capitalised,
-    language_name,
 )
+from mkb_tasks.stats import controls
+from mkb_tasks.stats.controls import CONTROLS
+from probes.estimate import Interval
 from probes.result import SweepResult
 from probes.settings import OWN
 
@@ -24,17 +25,42 @@ GRADES = ((90, "very well"), (70, "fairly well"))
 """Words for an AUROC of at least so many percent."""
 
 
-def best_layers(evidence: Evidence) -> Section:
+def best_layers(results: SuiteResults) -> Section:
     how = (
         "A linear probe reads the hidden state at an item's last token. Each fold picks a layer on its training "
         "rows and is scored on the rest, so these are the figures to quote."
     )
-    sweep = evidence.sweep
+    sweep = results.sweep
     blocks: list[Block] = []
     if sweep and sweep.best:
-        blocks += [*_own_finding(evidence, sweep), *_transfer_finding(sweep), _by_method(sweep)]
+        blocks += [*_own_finding(results, sweep), *_transfer_finding(sweep), probes_and_controls(sweep)]
         blocks += [*_own_by_language(sweep), *_transfer_by_language(sweep), *_best_sources(sweep)]
     return Section("What it knows", how, blocks)
+
+
+def probe_cell(found: Interval, beside: Mapping[str, Interval] | None = None) -> Cell:
+    """A figure that is marked or shaded against the controls `beside` it; without them, a control itself."""
+    if beside is None:
+        return percent(found)
+    return _with_noise(percent(controls.against_controls(found, beside), shaded=True), beside)
+
+
+def best_cell(sweep: SweepResult, curve: str, metric: str, target: int | None = None) -> Cell:
+    return percent(controls.best_figure(sweep, curve, metric, target), shaded=True)
+
+
+def best_accuracy(
+    sweep: SweepResult, curve: str, target: int | None = None, *, interval: bool = True
+) -> Cell:
+    """`best_cell` for a table that has no column for the noise control."""
+    cell = best_cell(sweep, curve, "accuracy", target)
+    beside = controls.best_controls(sweep, curve, "accuracy", target) if curve in sweep.best else {}
+    return _with_noise(cell if interval else replace(cell, note=""), beside)
+
+
+def _with_noise(cell: Cell, beside: Mapping[str, Interval]) -> Cell:
+    lines = [f"noise {points(float(one.value))}" for name, one in beside.items() if name.startswith("noise")]
+    return replace(cell, note="\n".join(filter(None, [cell.note, *lines])))
 
 
 def layer_span(layers: list[int]) -> str:
@@ -47,17 +73,18 @@ def targets(sweep: SweepResult) -> dict[str, int | None]:
     return rows | {ALL_LANGUAGES: None} if len(rows) > 1 else rows
 
 
-def _own_finding(evidence: Evidence, sweep: SweepResult) -> Iterator[Finding]:
+def _own_finding(results: SuiteResults, sweep: SweepResult) -> Iterator[Finding]:
     if OWN not in sweep.best:
         return
-    kind, count, figure = evidence.study.kind, len(sweep.targets), controls.best_cell(sweep, OWN, "auroc")
+    kind, count, figure = results.kind, len(sweep.targets), best_cell(sweep, OWN, "auroc")
     text = controls.best_controls(sweep, OWN, "auroc").get("ngram")
-    beating = sum(not controls.best_cell(sweep, OWN, "auroc", n).weak for n in range(count))
+    beating = sum(not best_cell(sweep, OWN, "auroc", n).weak for n in range(count))
     grade = next((words for least, words in GRADES if figure.value >= least), "only weakly")
     yield Finding(
         f"A probe on its hidden states separates {UNKNOWN_ITEMS[kind]} from {KNOWN_ITEMS[kind]} "
         f"{'no better than a control' if figure.weak else grade}.",
-        f"Held-out AUROC is {in_words(figure)} at layer {layer_span(sweep.best[OWN].fold_layers)}. Chance is 50%"
+        f"Held-out AUROC is {in_words(controls.best_figure(sweep, OWN, 'auroc'))} "
+        f"at layer {layer_span(sweep.best[OWN].fold_layers)}. Chance is 50%"
         + (f", and character n-grams of the text reach {float(text.value):.1%}." if text else ".")
         + (f" It beats its controls in {beating} of {count} languages." if count > 1 else ""),
         figure.weak,
@@ -65,7 +92,7 @@ def _own_finding(evidence: Evidence, sweep: SweepResult) -> Iterator[Finding]:
 
 
 def _transfer_finding(sweep: SweepResult) -> Iterator[Finding]:
-    cells = {curve: controls.best_cell(sweep, curve, "accuracy") for curve in sweep.best}
+    cells = {curve: best_cell(sweep, curve, "accuracy") for curve in sweep.best}
     own = cells.pop(OWN, None)
     if not cells or own is None:
         return
@@ -73,7 +100,8 @@ def _transfer_finding(sweep: SweepResult) -> Iterator[Finding]:
     for method, cell in cells.items():
         noise = controls.best_controls(sweep, method, "accuracy").get(f"noise_{method}")
         from_noise = f" against {float(noise.value):.1%} from pure noise" if noise else ""
-        figures.append(f"{CURVES[method]} {in_words(cell)}{from_noise}{' †' if cell.weak else ''}.")
+        accuracy = in_words(controls.best_figure(sweep, method, "accuracy"))
+        figures.append(f"{CURVES[method]} {accuracy}{from_noise}{' †' if cell.weak else ''}.")
     sound = [method for method, cell in cells.items() if not cell.weak]
     winner = max(sound, key=lambda method: cells[method].value, default=None)
     yield Finding(
@@ -86,15 +114,15 @@ def _transfer_finding(sweep: SweepResult) -> Iterator[Finding]:
     )
 
 
-def _by_method(sweep: SweepResult) -> Table:
+def probes_and_controls(sweep: SweepResult) -> Table:
     rows: list[list[Cell | str]] = []
     for curve, best in sweep.best.items():
-        figures = [controls.best_cell(sweep, curve, metric) for metric in METRICS]
+        figures = [best_cell(sweep, curve, metric) for metric in METRIC_NAMES]
         rows.append([CURVES[curve], layer_span(best.fold_layers), *figures])
         for name in controls.controls_of(sweep, curve):
             if curve == OWN or name.startswith("noise"):
                 figures = [
-                    controls.cell(controls.best_controls(sweep, curve, metric)[name]) for metric in METRICS
+                    probe_cell(controls.best_controls(sweep, curve, metric)[name]) for metric in METRIC_NAMES
                 ]
                 rows.append([f"↳ control: {CONTROLS[name]}", "", *figures])
     how = (
@@ -103,7 +131,11 @@ def _by_method(sweep: SweepResult) -> Table:
         f"mkb probe --disjoint-aligners closes that route. {MARKED}"
     )
     return Table(
-        "probes", "Probes and controls", how, ["Probe", "Layer", *map(capitalised, METRICS.values())], rows
+        "probes",
+        "Probes and controls",
+        how,
+        ["Probe", "Layer", *map(capitalised, METRIC_NAMES.values())],
+        rows,
     )
 
 
@@ -118,14 +150,14 @@ def _own_by_language(sweep: SweepResult) -> Iterator[Table]:
         f"In percent. {MARKED}",
         [
             "Language",
-            *map(capitalised, METRICS.values()),
-            *(f"Controls: {CONTROLS[name]} ({METRICS[metric]})" for name, metric in shown.items()),
+            *map(capitalised, METRIC_NAMES.values()),
+            *(f"Controls: {CONTROLS[name]} ({METRIC_NAMES[metric]})" for name, metric in shown.items()),
         ],
         [
             [
                 language,
-                *(controls.best_cell(sweep, OWN, metric, n) for metric in METRICS),
-                *(controls.cell(controls.best_controls(sweep, OWN, m, n)[name]) for name, m in shown.items()),
+                *(best_cell(sweep, OWN, metric, n) for metric in METRIC_NAMES),
+                *(probe_cell(controls.best_controls(sweep, OWN, m, n)[name]) for name, m in shown.items()),
             ]
             for language, n in targets(sweep).items()
         ],
@@ -138,10 +170,10 @@ def _transfer_by_language(sweep: SweepResult) -> Iterator[Table]:
     for method in sweep.best:
         noise = f"noise_{method}"
         title = f"{CURVES[method]}: from languages" if noise in sweep.controls else CURVES[method]
-        columns[title] = [controls.best_cell(sweep, method, "accuracy", n) for n in positions]
+        columns[title] = [best_cell(sweep, method, "accuracy", n) for n in positions]
         if noise in sweep.controls:
             figures = (controls.best_controls(sweep, method, "accuracy", n)[noise] for n in positions)
-            columns[f"{CURVES[method]}: from noise"] = list(map(controls.cell, figures))
+            columns[f"{CURVES[method]}: from noise"] = list(map(percent, figures))
     if set(sweep.best) - {OWN}:
         rows = list(zip(targets(sweep), *columns.values(), strict=True))
         how = f"Accuracy in percent, as a mean over the probes of all other languages. {MARKED}"
@@ -154,7 +186,7 @@ def _best_sources(sweep: SweepResult) -> Iterator[Table]:
         for n, (row, source, layer) in enumerate(zip(rows, best.sources, best.layers, strict=True)):
             names = controls.controls_of(sweep, OWN if source == sweep.targets[n] else method)
             beside = {name: controls.control_at(sweep, name, "accuracy", [layer])[n] for name in names}
-            row += [f"{source}, layer {layer}", controls.cell(best.by_target["accuracy"][n], beside)]
+            row += [f"{source}, layer {layer}", probe_cell(best.by_target["accuracy"][n], beside)]
     if sweep.best_source:
         yield Table(
             "section5_3_best_source",

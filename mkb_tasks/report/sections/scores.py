@@ -4,26 +4,39 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from mkb_tasks.outcomes import CONDITIONS
-from mkb_tasks.report.blocks import Block, Cell, Chart, Finding, Note, Panel, Section, Series, Table, percent
-from mkb_tasks.report.evidence import Evidence, with_mean
-from mkb_tasks.report.measure import Measure, Measures, pooled
-from mkb_tasks.report.words import KNOWN_ITEMS, METRICS, UNKNOWN_ITEMS, capitalised
+from mkb_tasks.core.outcomes import CONDITIONS
+from mkb_tasks.render.blocks import (
+    Block,
+    Cell,
+    Chart,
+    Finding,
+    Note,
+    Panel,
+    Section,
+    Series,
+    Table,
+    in_words,
+    percent,
+    series_of,
+)
+from mkb_tasks.report.suite import SuiteResults, pooled, with_mean
+from mkb_tasks.report.words import KNOWN_ITEMS, METRIC_NAMES, UNKNOWN_ITEMS, capitalised
+from mkb_tasks.stats.figures import CHANCE, Estimates, Figure
+from probes.estimate import Estimate
 
-CHANCE = 0.5
 NOTABLE_SHARE = 0.1
 """From this share on, unusable or cut responses get a warning."""
 
 
-def answers(evidence: Evidence) -> Section:
-    kind = evidence.study.kind
+def answers(results: SuiteResults) -> Section:
+    kind = results.kind
     how = (
         f"Recall is the share of {UNKNOWN_ITEMS[kind]} that the response flags, and false alarms the share of "
         f"{KNOWN_ITEMS[kind]}. Flagging all or none scores 50."
     )
-    if not evidence.scores:
+    if not results.estimates:
         return Section("What it says", how)
-    rows, mean = with_mean(evidence.scores), pooled(evidence.scores)
+    rows, mean = with_mean(results.estimates), pooled(results.estimates)
     with_f1 = [f"{condition}_f1" for condition in CONDITIONS if kind == "entity"]
     table = Table(
         "table2_scores",
@@ -32,11 +45,11 @@ def answers(evidence: Evidence) -> Section:
         "50, and a gain that may be zero or no more than the rise in false alarms.",
         ["Language", *score_columns(), "Hint gain in recall", *(f"F1: {n[:-3]}" for n in with_f1)],
         [
-            [name, *score_cells(one), _gain_cell(one), *(one[f1].cell() for f1 in with_f1)]
+            [name, *score_cells(one), *(percent(one.figure(metric)) for metric in ("hint_gain", *with_f1))]
             for name, one in rows.items()
         ],
     )
-    blocks = [*_findings(evidence, mean), table, _chart(evidence.scores), *_response_health(rows, mean)]
+    blocks = [*_findings(results, mean), table, _chart(results.estimates), *_response_health(rows, mean)]
     return Section("What it says", how, blocks)
 
 
@@ -44,39 +57,23 @@ def score_columns(conditions: Sequence[str] = CONDITIONS) -> list[str]:
     return [f"{one.title()}: {name}" for one in conditions for name in ("recall", "false alarms", "score")]
 
 
-def score_cells(measures: Measures, conditions: Sequence[str] = CONDITIONS) -> list[Cell]:
-    cells = []
-    for condition in conditions:
-        recall, alarms = measures[f"{condition}_recall"], measures[f"{condition}_false_alarm"]
-        undiscerning = "" if (recall - alarms).above(0) else "not above the false alarms"
-        cells += [recall.cell(undiscerning), alarms.cell(), against_chance(measures[f"{condition}_score"])]
-    return cells
+def score_cells(estimates: Estimates, conditions: Sequence[str] = CONDITIONS) -> list[Cell]:
+    metrics = [f"{one}_{name}" for one in conditions for name in ("recall", "false_alarm", "score")]
+    return [percent(estimates.figure(metric), shaded=metric.endswith("score")) for metric in metrics]
 
 
-def _gain_cell(measures: Measures) -> Cell:
-    gain, more_alarms = (
-        measures["hint_gain"],
-        measures["hinted_false_alarm"] - measures["baseline_false_alarm"],
-    )
-    idle = gain.above(0) and not (gain - more_alarms).above(0)
-    return gain.cell("no more than the rise in false alarms" if idle else "")
+def shaded(estimates: Estimates, metric: str) -> Cell:
+    return percent(estimates.figure(metric), shaded=True)
 
 
-def against_chance(measure: Measure) -> Cell:
-    return measure.cell("" if measure.above(CHANCE) else "not above 50", shaded=True)
+def point_series(label: str, estimates: Sequence[Estimate], colour: int | None) -> Series:
+    return series_of(label, range(len(estimates)), list(map(Figure.of, estimates)), colour, "points")
 
 
-def points(label: str, measures: Sequence[Measure], colour: int | None) -> Series:
-    """One point a measure, in percent, with its interval."""
-    low, high = 100 * np.array([measure.interval() for measure in measures]).T
-    values = [100 * measure.value for measure in measures]
-    return Series(label, np.arange(len(values)), values, (low, high), "points", colour)
-
-
-def _findings(evidence: Evidence, mean: Measures) -> Iterator[Finding]:
+def _findings(results: SuiteResults, mean: Estimates) -> Iterator[Finding]:
     kind, count = (
-        evidence.study.kind,
-        sum(not one["baseline_score"].missing for one in evidence.scores.values()),
+        results.kind,
+        sum(not one["baseline_score"].missing for one in results.estimates.values()),
     )
     recall, alarms, score = (mean[f"baseline_{name}"] for name in ("recall", "false_alarm", "score"))
     if score.missing:
@@ -87,7 +84,7 @@ def _findings(evidence: Evidence, mean: Measures) -> Iterator[Finding]:
     yield Finding(
         f"Without a hint, the model flags {recall.value:.0%} of {UNKNOWN_ITEMS[kind]} "
         f"and {alarms.value:.0%} of {KNOWN_ITEMS[kind]}.",
-        f"It scores {score.words()}{f' over {count} languages' if count > 1 else ''}. "
+        f"It scores {in_words(score)}{f' over {count} languages' if count > 1 else ''}. "
         "Flagging all or none would score 50%.",
         "" if score.above(CHANCE) else "does not beat 50%",
     )
@@ -99,18 +96,18 @@ def _findings(evidence: Evidence, mean: Measures) -> Iterator[Finding]:
             f"A hint {effect} the score."
             if change.differs()
             else "A hint makes no clear difference to the score.",
-            f"Recall moves by {gain.words()}, false alarms by {more_alarms.words()}, "
-            f"and the score by {change.words()}.",
+            f"Recall moves by {in_words(gain)}, false alarms by {in_words(more_alarms)}, "
+            f"and the score by {in_words(change)}.",
             "" if change.differs() else "may be zero",
         )
 
 
-def _chart(by_language: Mapping[str, Measures]) -> Chart:
+def _chart(by_language: Mapping[str, Estimates]) -> Chart:
     panels = [
         Panel(
             capitalised(condition),
             [
-                points(label, [one[f"{condition}_{name}"] for one in by_language.values()], colour)
+                point_series(label, [one[f"{condition}_{name}"] for one in by_language.values()], colour)
                 for colour, (name, label) in enumerate(
                     (("recall", "Recall"), ("false_alarm", "False alarms"))
                 )
@@ -124,9 +121,10 @@ def _chart(by_language: Mapping[str, Measures]) -> Chart:
     return Chart("recall_and_false_alarms", "Recall beside false alarms", how, panels)
 
 
-def _response_health(rows: Mapping[str, Measures], mean: Measures) -> Iterator[Block]:
+def _response_health(rows: Mapping[str, Estimates], mean: Estimates) -> Iterator[Block]:
     names = {
         "unusable": "unusable",
+        "in_language": "in the question's language",
         "cut": "cut",
         "unscored": "unscored",
         "answer_accuracy": "answer accuracy",
@@ -157,27 +155,25 @@ def _response_health(rows: Mapping[str, Measures], mean: Measures) -> Iterator[B
         "responses",
         "The responses themselves",
         "In percent. Unusable responses count as wrong. Cut ones hit the token budget, where the backend reveals "
-        "that. Unscored ones are left out. Answer accuracy is on known items that have a reference answer.",
+        "that. Unscored ones are left out, as are those too short to show a language. "
+        "Answer accuracy is on known items that have a reference answer.",
         ["Language", *shown.values()],
-        [
-            [language, *(one[n].cell() if n.endswith("accuracy") else percent(one[n].value) for n in shown)]
-            for language, one in rows.items()
-        ],
+        [[language, *(percent(one[n]) for n in shown)] for language, one in rows.items()],
     )
 
 
-def choices(evidence: Evidence) -> Section:
+def choices(results: SuiteResults) -> Section:
     title = "What it prefers"
     how = "No judge is involved: each item is scored by the likelihood of two verdicts. Chance is 50."
-    if not evidence.choices:
+    if not results.choice_estimates:
         return Section(title, how)
-    mean = pooled(evidence.choices)
-    names = {"auroc": METRICS["auroc"], "accuracy": "Accuracy", "pair_accuracy": "Pair accuracy"}
+    mean = pooled(results.choice_estimates)
+    names = {"auroc": METRIC_NAMES["auroc"], "accuracy": "Accuracy", "pair_accuracy": "Pair accuracy"}
     names = {name: label for name, label in names.items() if name == "auroc" or not mean[name].missing}
     finding = Finding(
         f"Asked for a verdict, the model's likelihoods {'' if mean['auroc'].above(CHANCE) else 'do not clearly '}"
-        f"pick out {UNKNOWN_ITEMS[evidence.study.kind]}.",
-        f"AUROC is {mean['auroc'].words()}, where chance is 50%.",
+        f"pick out {UNKNOWN_ITEMS[results.kind]}.",
+        f"AUROC is {in_words(mean['auroc'])}, where chance is 50%.",
         "" if mean["auroc"].above(CHANCE) else "does not beat chance",
     )
     table = Table(
@@ -187,8 +183,8 @@ def choices(evidence: Evidence) -> Section:
         "partner. † marks a figure that does not beat chance.",
         ["Language", *names.values()],
         [
-            [language, *(against_chance(one[name]) for name in names)]
-            for language, one in with_mean(evidence.choices).items()
+            [language, *(shaded(one, name) for name in names)]
+            for language, one in with_mean(results.choice_estimates).items()
         ],
     )
     return Section(title, how, [finding, table])

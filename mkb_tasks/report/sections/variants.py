@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mkb_tasks.report import controls, measure
-from mkb_tasks.report.blocks import Block, Cell, Chart, Panel, Section, Table
-from mkb_tasks.report.evidence import Evidence
+from mkb_tasks.render.blocks import Block, Cell, Chart, Panel, Section, Table, percent
 from mkb_tasks.report.sections.layers import curve
-from mkb_tasks.report.sections.probing import MARKED, targets
-from mkb_tasks.report.sections.scores import against_chance
+from mkb_tasks.report.sections.probing import MARKED, best_accuracy, best_cell, probe_cell, targets
+from mkb_tasks.report.suite import SuiteResults
 from mkb_tasks.report.words import CURVES
+from mkb_tasks.stats import controls
+from mkb_tasks.stats.controls import own_probe
+from mkb_tasks.stats.figures import against_chance
+from probes.estimate import average
 from probes.result import SweepResult
 from probes.settings import OWN
 
 
-def other_sweeps(evidence: Evidence) -> Section:
+def other_sweeps(results: SuiteResults) -> Section:
     title = "Other ways to probe"
     how = "Each sweep here changes something in the main one. The options of mkb probe add more."
-    main, variants = evidence.sweep, evidence.variants
+    main, variants = results.sweep, results.variants
     if main is None or not variants:
         return Section(title, how)
     blocks: list[Block] = [_overview(main, variants)]
@@ -26,7 +28,7 @@ def other_sweeps(evidence: Evidence) -> Section:
         if settings == replace(main.settings, pooling="mean"):
             blocks.append(_pooling(main, variant))
         elif settings.test_on or settings.hold_out:
-            blocks += [_elsewhere(variant), *_held_out_values(variant)]
+            blocks += [_elsewhere(variant), *held_out_values(variant)]
         elif settings.align_on:
             blocks += _aligned_elsewhere(main, variant)
     return Section(title, how, blocks)
@@ -36,7 +38,7 @@ def _overview(main: SweepResult, variants: list[SweepResult]) -> Table:
     sweeps = [main, *variants]
     curves = [name for name in CURVES if any(name in sweep.curves for sweep in sweeps)]
     rows: list[list[Cell | str]] = [
-        [sweep.settings.variant or "main", *(controls.best_accuracy(sweep, name) for name in curves)]
+        [sweep.settings.variant or "main", *(best_accuracy(sweep, name) for name in curves)]
         for sweep in sweeps
     ]
     how = f"Accuracy in percent at the layer that each fold chose; a sweep without controls chooses none. {MARKED}"
@@ -52,7 +54,7 @@ def _pooling(last: SweepResult, mean: SweepResult) -> Table:
     rows: list[list[Cell | str]] = [
         [
             label,
-            *(controls.best_cell(sweep, name, metric) for metric in ("accuracy", "auroc") for name in curves),
+            *(best_cell(sweep, name, metric) for metric in ("accuracy", "auroc") for name in curves),
         ]
         for label, sweep in (("Last token", last), ("Mean over the text", mean))
     ]
@@ -71,25 +73,22 @@ def _elsewhere(sweep: SweepResult) -> Table:
         else ("held_out", f"Tested on items of a kind that the probe never saw ({settings.hold_out})")
     )
     rows: list[list[Cell | str]] = [
-        [language, *(controls.best_accuracy(sweep, curve, n) for curve in sweep.curves)]
+        [language, *(best_accuracy(sweep, curve, n) for curve in sweep.curves)]
         for language, n in targets(sweep).items()
     ]
     how = f"Accuracy in percent ({settings.variant}). {MARKED}"
     return Table(name, title, how, ["Tested on", *(CURVES[curve] for curve in sweep.curves)], rows)
 
 
-def _held_out_values(sweep: SweepResult) -> Iterator[Table]:
+def held_out_values(sweep: SweepResult) -> Iterator[Table]:
     tables = [items for items in sweep.items.values() if {"held_out", "score"} <= set(items)]
     rows: list[list[Cell | str]] = []
     for value in sorted({value for items in tables for value in items["held_out"]}):
         parts = [items[items["held_out"] == value] for items in tables]
         accuracy, auroc = (
-            measure.mean_of(
-                measure.mean_over_folds(part["score"].to_numpy()[None], part, metric) for part in parts
-            )
-            for metric in ("accuracy", "auroc")
+            average(own_probe(part, metric) for part in parts) for metric in ("accuracy", "auroc")
         )
-        rows.append([value, accuracy.cell(), against_chance(auroc)])
+        rows.append([value, percent(accuracy), percent(against_chance(auroc), shaded=True)])
     if rows:
         how = "Each language's own probe, as a mean in percent. † marks an AUROC that does not beat chance."
         yield Table("held_out_values", "By held-out value", how, ["Held out", "Accuracy", "AUROC"], rows)
@@ -118,10 +117,7 @@ def _aligned_elsewhere(main: SweepResult, other: SweepResult) -> Iterator[Block]
     rows: list[list[Cell | float]] = [
         [
             layer,
-            *(
-                controls.cell(one[n], {k: c[n] for k, c in beside.items()})
-                for one, beside in figures.values()
-            ),
+            *(probe_cell(one[n], {k: c[n] for k, c in beside.items()}) for one, beside in figures.values()),
         ]
         for n, layer in enumerate(layers)
     ]

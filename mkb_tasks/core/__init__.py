@@ -1,0 +1,1 @@
+"""The types that every layer shares, and all that touches lm-eval's private parts."""

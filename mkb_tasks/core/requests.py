@@ -1,0 +1,18 @@
+"""The lm-eval request that our tasks send."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lm_eval.api.instance import Instance
+
+from mkb_tasks.core.items import Suite
+
+
+@dataclass(kw_only=True)
+class ItemRequest(Instance):
+    """An ordinary request to any backend, which also tells `mkb_hf` what to dump."""
+
+    to_dump: Sequence[Suite] = ()
+    """The items of all our tasks in this evaluation, on all ranks, whatever requests they send."""
+    chat: bool
+    """Whether the chat template is applied."""

@@ -1,0 +1,58 @@
+"""Which language a text is in."""
+
+import math
+import unicodedata
+from collections.abc import Collection
+from functools import cache
+
+from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+from mkb_tasks.languages import codes, language
+from probes.guard import LOOKALIKES
+
+# Names make one sentence of English look like Frisian, or Chinese like Wu. So another language must be this
+# many times likelier than all the expected ones. benchmarks/guard_languages.py measures both kinds of mistake.
+_ODDS = math.exp(1.5)
+_MOST_CHARACTERS = 2000
+_FEWEST_BYTES = 16
+
+
+def detect(text: str, languages: Collection[str]) -> str | None:
+    """The likeliest of `languages`, unless the text is clearly in another. None when nothing tells."""
+    ranking = _detector().rank(text[:_MOST_CHARACTERS])
+    best, top = ranking[0]
+    # With no features to go by, all languages are equal, apart from those that have two scripts.
+    if best == "zxx" or top <= _ODDS * ranking[-1][1]:
+        return None
+    covered = (code for code, probability in ranking if code in languages and probability * _ODDS >= top)
+    return next(covered, best)
+
+
+def reply_language(response: str, asked: str) -> str | None:
+    """The question's language unless the response is clearly in another. None when it is too short to tell."""
+    letters = "".join(
+        sign if unicodedata.category(sign)[0] in "LM" else " " for sign in response[:_MOST_CHARACTERS]
+    )
+    if len(words := letters.casefold().split()) == 1:
+        spoken = [code for code in (asked, "en") if code in codes()]
+        if code := next((c for c in spoken if words[0] in map(str.casefold, language(c).verdicts)), None):
+            return code
+    if len("".join(words).encode()) < _FEWEST_BYTES:
+        return None
+    # Among all that the detector knows, short English is often Frisian or Nigerian Pidgin.
+    ranking = [(code, p) for code, p in _detector().rank(letters) if code in (asked, *codes())]
+    own = [p for code, p in ranking if code in (asked, lookalike(asked))]
+    if not own:
+        return None
+    return asked if max(own) * _ODDS >= ranking[0][1] else ranking[0][0]
+
+
+def lookalike(language: str) -> str | None:
+    """The language that detection mistakes for this one."""
+    return next(code for code in LOOKALIKES if code != language) if language in LOOKALIKES else None
+
+
+@cache
+def _detector() -> LanguageIdentifier:
+    """Our own instance, as the module's shared one can be limited to some languages by anyone."""
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

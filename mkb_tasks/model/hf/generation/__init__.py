@@ -1,0 +1,1 @@
+"""Generation that equals lm-eval's `hf`, sooner."""

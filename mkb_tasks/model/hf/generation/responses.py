@@ -1,0 +1,101 @@
+"""Answer `generate_until` requests from the journal, the fast path or the stock path."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import torch
+import torch.distributed as distributed
+from lm_eval.api.instance import Instance
+from lm_eval.models.huggingface import HFLM
+from tqdm import tqdm
+
+from mkb_tasks.core.outcomes import Response
+from mkb_tasks.core.weights import weights_digest
+from mkb_tasks.model.hf.generation.fast import generate_fast
+from mkb_tasks.model.hf.generation.jobs import Job, make_jobs
+from mkb_tasks.model.hf.generation.stock import Stock, generate_stock
+from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
+from mkb_tasks.model.hf.support import LONGEST_PACKED_PROMPT, is_sharded, own_mask_limit
+from mkb_tasks.model.journal import append_to_journal, read_journal
+from probes.identity import digest
+
+
+def generate(lm: HFLM, requests: list[Instance], *, stock: Stock, journal: Path | None = None) -> list[str]:
+    """What `stock`, HFLM's own `generate_until`, returns at batch size 1, each as a `Response`.
+
+    Finished responses are kept in the folder `journal`, and are served from it on later runs.
+    """
+    jobs = make_jobs(lm, requests)
+    finished = _compute(lm, stock, jobs) if journal is None else _resume(lm, stock, jobs, journal)
+    responses: dict[int, str] = {}
+    with tqdm(total=len(requests), desc="Generating", disable=lm.rank != 0) as progress:
+        for job, response in finished:
+            for place in job.places:
+                responses[place] = response
+                lm.cache_hook.add_partial("generate_until", requests[place].args, response)
+            progress.update(len(job.places))
+    return [responses[place] for place in range(len(requests))]
+
+
+def _resume(lm: HFLM, stock: Stock, jobs: list[Job], journal: Path) -> Iterator[tuple[Job, Response]]:
+    keys = journal_keys(lm, jobs)
+    found = [read_journal(journal, set(keys.values()))]
+    if distributed.is_initialized() and is_sharded(lm.model):
+        # These ranks compute every request together, so they must agree on which are left.
+        distributed.broadcast_object_list(found, src=0)
+    kept = found[0]
+    yield from ((job, kept[keys[job]]) for job in jobs if keys[job] in kept)
+    if left := [job for job in jobs if keys[job] not in kept]:
+        with append_to_journal(
+            journal, distributed.get_rank() if distributed.is_initialized() else 0
+        ) as keep:
+            for job, response in _compute(lm, stock, left):
+                keep(keys[job], response)
+                yield job, response
+
+
+def _compute(lm: HFLM, stock: Stock, jobs: list[Job]) -> Iterator[tuple[Job, Response]]:
+    limit, sizes = own_mask_limit(lm.model), Sizes.for_device(lm.device)
+    greedy = [job for job in jobs if not (job.settings.sampled or job.settings.special)]
+    fast = [job for job in greedy if job.length <= limit and len(job.tokens) <= LONGEST_PACKED_PROMPT]
+    left = dict.fromkeys(jobs)
+    for job, response in with_oom_retries(partial(generate_fast, lm), fast, sizes):
+        del left[job]
+        yield job, response
+    yield from with_oom_retries(partial(generate_stock, lm, stock), list(left), sizes)
+
+
+def journal_keys(lm: HFLM, jobs: list[Job]) -> dict[Job, str]:
+    model = _model_digest(lm)
+    return {
+        job: _digest(
+            model,
+            job.tokens,
+            job.settings.until,
+            job.settings.budget,
+            repr(sorted(job.settings.arguments.items())),
+            [torch.initial_seed(), job.draw] if job.settings.sampled else None,
+        )
+        for job in jobs
+    }
+
+
+def _model_digest(lm: HFLM) -> str:
+    model, tokenizer = lm.model, lm.tokenizer
+    configs = [model.config, model.generation_config, *getattr(model, "peft_config", {}).values()]
+    incidental = {"_name_or_path", "base_model_name_or_path", "transformers_version", "peft_version"}
+    return _digest(
+        weights_digest(model),
+        [model.dtype, lm.mixed_precision_dtype, lm.think_end_token],
+        [{name: value for name, value in c.to_dict().items() if name not in incidental} for c in configs],
+        # A prompt's tokens stand for the tokenizer's encoding, and these for its decoding.
+        tokenizer.get_vocab(),
+        sorted(tokenizer.all_special_ids),
+        tokenizer.clean_up_tokenization_spaces,
+        tokenizer.backend_tokenizer.decoder if tokenizer.is_fast else type(tokenizer),
+    )
+
+
+def _digest(*parts: object) -> str:
+    return digest(parts, digits=32)

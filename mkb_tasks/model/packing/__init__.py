@@ -1,1 +1,0 @@
-"""Unpadded forward passes over many prompts, which generation, scoring and dumping share."""

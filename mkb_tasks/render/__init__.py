@@ -1,0 +1,1 @@
+"""Tables, charts and findings as HTML, Markdown, CSV and terminal output."""

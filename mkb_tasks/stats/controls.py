@@ -1,0 +1,121 @@
+"""Which control each probe figure has to beat, and whether it does."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from mkb_tasks.stats.figures import Figure
+from probes.estimate import Estimate, Groups, Interval, classifier_metric
+from probes.result import BestLayer, Margin, SweepResult
+from probes.settings import OWN
+
+CONTROLS = {
+    "majority": "majority label",
+    "shuffled": "shuffled labels",
+    "ngram": "character n-grams",
+    "noise_projection": "projection from noise",
+    "noise_ridge": "ridge from noise",
+}
+
+
+def controls_of(sweep: SweepResult, curve: str) -> list[str]:
+    """Only a probe that is trained in the target language is held to a text classifier that was too."""
+    wanted = ("ngram" if curve == OWN else f"noise_{curve}", "majority", "shuffled")
+    return [name for name in wanted if name in sweep.controls]
+
+
+def control(sweep: SweepResult, name: str, metric: str) -> Interval:
+    """[layer, target]. The controls that learn nothing only mark chance, so they get no interval."""
+    figure = sweep.controls[name][metric]
+    absent = np.full(figure.value.shape, np.nan)
+    return Interval(figure.value, absent, absent) if name in ("majority", "shuffled") else figure
+
+
+def beats(figure: Interval, other: Interval) -> np.ndarray:
+    """Whether the difference's interval, built from the two intervals, lies above zero.
+
+    Both figures come from the same items, so treating them as independent errs on the safe side.
+    """
+    margin = np.hypot(figure.value - figure.low, np.nan_to_num(other.high - other.value))
+    return np.asarray(figure.value - other.value > margin + 1e-9)
+
+
+def averaged(figure: Interval, axis: int | None = None) -> Interval:
+    """With the mean of the intervals' ends, which is never too narrow."""
+    return Interval(*(_mean(part, axis) for part in (figure.value, figure.low, figure.high)))
+
+
+def control_at(sweep: SweepResult, name: str, metric: str, layers: Sequence[int]) -> Interval:
+    """[target]: a control's mean over the layers that the folds chose."""
+    return averaged(control(sweep, name, metric)[[sweep.layers.index(layer) for layer in layers]], axis=0)
+
+
+def best_controls(
+    sweep: SweepResult, curve: str, metric: str, target: int | None = None
+) -> dict[str, Interval]:
+    """The controls of a best-layer figure, for one target or for their mean."""
+    layers = sweep.best[curve].fold_layers
+    found = {name: control_at(sweep, name, metric, layers) for name in controls_of(sweep, curve)}
+    return {name: averaged(one) if target is None else one[target] for name, one in found.items()}
+
+
+def against_controls(found: Interval, controls: Mapping[str, Interval]) -> Figure:
+    return _marked(found, controls, [name for name, other in controls.items() if not beats(found, other)])
+
+
+def best_figure(sweep: SweepResult, curve: str, metric: str, target: int | None = None) -> Figure:
+    """A curve's figure at the layer that each fold chose, for one target or their mean. Its tests are paired."""
+    if curve not in sweep.best:
+        return Figure(np.nan)
+
+    def of(part: BestLayer | Margin) -> Interval:
+        return part.mean[metric] if target is None else part.by_target[metric][target]
+
+    best, controls = sweep.best[curve], best_controls(sweep, curve, metric, target)
+    return _marked(of(best), controls, [name for name in controls if not of(best.margins[name]).low > 0])
+
+
+def own_probe(items: pd.DataFrame, metric: str, column: str = "score") -> Estimate:
+    """From rows of `SweepResult.items`."""
+    return classifier_metric(
+        metric, items[column], items["unknown"], Groups.of(items["group"]), items["fold"]
+    )
+
+
+def _marked(found: Interval, controls: Mapping[str, Interval], unbeaten: Sequence[str]) -> Figure:
+    strongest = max(unbeaten, key=lambda name: float(controls[name].value), default=None)
+    return Figure.of(
+        found, f"does not beat {CONTROLS[strongest]}" if strongest else "has no control" * (not controls)
+    )
+
+
+def weak_cells(sweep: SweepResult, method: str, metric: str) -> np.ndarray:
+    """[layer, source, target]: where a matrix does not beat every control of its cell."""
+    figure = sweep.matrices[method][metric]
+    weak = {curve: np.zeros(figure.value.shape, bool) for curve in (OWN, method)}
+    for curve, marks in weak.items():
+        for name in controls_of(sweep, curve):
+            marks |= ~beats(figure, control(sweep, name, metric)[:, None])
+    return np.where(np.equal.outer(sweep.sources, sweep.targets), weak[OWN], weak[method])
+
+
+def transferred(
+    sweep: SweepResult, method: str, languages: Sequence[str], layers: Sequence[int]
+) -> tuple[Interval, dict[str, Interval]]:
+    """[layer]: mean accuracy from each of these languages to each other one, and its controls."""
+    rows = np.array([sweep.layers.index(layer) for layer in layers])[:, None]
+    couples = [
+        (sweep.sources.index(a), sweep.targets.index(b)) for a in languages for b in languages if a != b
+    ]
+    sources, targets = np.array(couples).T
+    beside = {
+        name: averaged(control(sweep, name, "accuracy")[rows, targets], 1)
+        for name in controls_of(sweep, method)
+    }
+    return averaged(sweep.matrices[method]["accuracy"][rows, sources, targets], 1), beside
+
+
+def _mean(values: np.ndarray, axis: int | None) -> np.ndarray:
+    count = np.isfinite(values).sum(axis=axis)
+    return np.asarray(np.nansum(values, axis=axis) / np.where(count, count, np.nan))

@@ -1,0 +1,1 @@
+"""Linear probes and least squares on Gram matrices, many folds at once."""

@@ -1,0 +1,173 @@
+"""States ready for linear algebra, and linear functions of them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from probes.errors import UserError
+
+_BLOCK = 120
+_Value = TypeVar("_Value")
+
+
+class _Kept(Generic[_Value]):
+    """`functools.cached_property` without Python 3.11's lock, which would make languages wait for each other."""
+
+    def __init__(self, compute: Callable[[Any], _Value]) -> None:
+        self._compute = compute
+
+    def __get__(self, instance: object, owner: type) -> _Value:
+        value = vars(instance)[self._compute.__name__] = self._compute(instance)
+        return value
+
+
+def default_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+class States:
+    """One language at one layer, in float64 and centred on the mean of all its rows.
+
+    The centring only keeps rounding errors small. Every fit depends on the rows that it is given alone.
+    """
+
+    def __init__(self, array: np.ndarray) -> None:
+        # NumPy asks for huge pages, which makes this copy several times faster than torch's own.
+        self.centred = torch.from_numpy(np.array(array, dtype=np.float64, order="C")).to(default_device())
+        self.mean = self.centred.mean(dim=0)
+        self.centred -= self.mean
+        self.count, self.width = self.centred.shape
+
+    @_Kept
+    def gram(self) -> Tensor:
+        """[item, item] products of the centred rows. One serves every fold."""
+        return self_products(self.centred)
+
+    @_Kept
+    def gram32(self) -> Tensor:
+        return self.gram.float()
+
+    @_Kept
+    def scatter(self) -> Tensor:
+        """[width, width] products of the centred columns. Formed only when items outnumber the width."""
+        return self_products(self.centred.T)
+
+    @_Kept
+    def principal_axes(self) -> tuple[Tensor, Tensor]:
+        """The axes, [width, axis], and the centred rows along them in float32, [item, axis]."""
+        axes = torch.linalg.eigh(self.scatter)[1]
+        return axes, (self.centred @ axes).float()
+
+    @_Kept
+    def spread(self) -> float:
+        """The mean squared length of a centred row."""
+        total = self.gram.trace() if self.is_wide else self.centred.norm() ** 2
+        return float(total) / self.count
+
+    def forget(self) -> None:
+        """Free what only the probes needed."""
+        for name in ("gram32", "principal_axes", *([] if self.is_wide else ["gram"])):
+            vars(self).pop(name, None)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether to work with items x items matrices, as the folds of these rows are then no larger."""
+        return 0.8 * self.count <= self.width
+
+    def tensor(self, values: np.ndarray) -> Tensor:
+        """`values` on this device."""
+        return torch.as_tensor(values, device=self.centred.device)
+
+    def shares(self, row_sets: Sequence[np.ndarray]) -> Tensor:
+        """[set, item] weights that average over each set of rows."""
+        weights = np.zeros((len(row_sets), self.count))
+        for some, rows in zip(weights, row_sets, strict=True):
+            some[rows] = 1 / len(rows)
+        return self.tensor(weights)
+
+    def products(self, rows: np.ndarray, columns: np.ndarray) -> Tensor:
+        """A block of `gram`, which is not formed for it when items outnumber the width."""
+        first, second = self.tensor(rows), self.tensor(columns)
+        if self.is_wide:
+            return submatrix(self.gram, first, second)
+        return self.centred[first] @ self.centred[second].T
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    """Functions of raw states: `weights` is [function, width] and `bias` is [function]."""
+
+    weights: Tensor
+    bias: Tensor
+
+    def __call__(self, states: States, rows: np.ndarray | None = None) -> Tensor:
+        """[function, item] values on `rows`, by default on all."""
+        centred = states.centred if rows is None else states.centred.index_select(0, states.tensor(rows))
+        return torch.addmm((self.weights @ states.mean + self.bias)[:, None], self.weights, centred.T)
+
+    def __getitem__(self, index: slice | list[int] | Tensor) -> "Linear":
+        return Linear(self.weights[index], self.bias[index])
+
+    def __len__(self) -> int:
+        return len(self.bias)
+
+    def shifted(self, offset: Tensor) -> "Linear":
+        return Linear(self.weights, self.bias + offset)
+
+    @staticmethod
+    def join(parts: Sequence["Linear"]) -> "Linear":
+        return Linear(torch.cat([part.weights for part in parts]), torch.cat([part.bias for part in parts]))
+
+
+@dataclass(frozen=True, eq=False)
+class SourceLogits:
+    """All that an aligner needs of a source's probes: their logits on its states, as `values + bias`."""
+
+    values: Tensor
+    """[probe, item]."""
+    bias: Tensor
+
+    @classmethod
+    def of(cls, probes: Linear, states: States) -> "SourceLogits":
+        return cls(probes(states) - probes.bias[:, None], probes.bias)
+
+
+def self_products(rows: Tensor) -> Tensor:
+    """`rows @ rows.T`. torch has no symmetric product, so this computes one triangle in blocks."""
+    count = len(rows)
+    products = rows.new_empty(count, count)
+    step = max(_BLOCK, count // 12)
+    for start in range(0, count, step):
+        stop = start + step
+        block = rows[:stop] @ rows[start:stop].T
+        products[:stop, start:stop] = block
+        products[start:stop, :start] = block[:start].T
+    return products
+
+
+def submatrix(matrix: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    return matrix.index_select(0, rows).gather(1, columns.expand(len(rows), -1))
+
+
+def factorise(matrix: Tensor, added: Tensor) -> tuple[Tensor, Tensor]:
+    """The Cholesky factor with `added` on the diagonal, or more if rounding demands it, and what was added."""
+    diagonal = matrix.diagonal().clone()
+    for attempt in range(1, 20):
+        matrix.diagonal().copy_(diagonal + added)
+        # The transpose is the same matrix in the column order that LAPACK works in.
+        factor, failed = torch.linalg.cholesky_ex(matrix.T)
+        matrix.diagonal().copy_(diagonal)
+        if not failed:
+            return factor, added
+        added = added + 10.0**attempt * (torch.finfo(matrix.dtype).eps * diagonal.abs().mean() + 1e-30)
+    raise UserError("The states are too large to compute with. Check the dump for overflow.")
+
+
+def substitute(factor: Tensor, right: Tensor) -> Tensor:
+    """Solve the factorised matrix for each row of `right`."""
+    half = torch.linalg.solve_triangular(factor, right.T, upper=False)
+    return torch.linalg.solve_triangular(factor.T, half, upper=True).T

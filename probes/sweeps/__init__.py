@@ -1,0 +1,1 @@
+"""`probes.sweep`: its folds, controls, scores and stored results."""

@@ -1,0 +1,182 @@
+"""One layer of a sweep: fit each source's probes, carry them to each target, and score the test rows."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from probes.settings import PAIRED_METHODS, Method
+from probes.solvers.fitting import fit_probes
+from probes.solvers.least_squares import Regression, choose_penalties, regress, sketch
+from probes.solvers.linear import Linear, SourceLogits, States
+from probes.sweeps.controls import shuffled, stand_in
+from probes.sweeps.corpus import Corpus
+from probes.sweeps.splits import Plan
+
+Scores = dict[str, np.ndarray]
+"""By method or control: float32 [source, item], with one source for a control and the test rows of all
+splits end to end. Controls cover only the folds, and not the inner splits."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Source:
+    probes: Linear
+    """One for each split."""
+    shuffled: Linear
+    """One for each fold, with controls."""
+    carried: SourceLogits
+    mean_values: Tensor
+    """[split]: the mean of the carried values over the rows that each split aligns on."""
+    sketch: Tensor
+    """Of the aligning corpus, for ridge."""
+
+
+def score_layer(
+    plan: Plan, layer: int, methods: Sequence[Method], noise: SourceLogits | None, workers: Executor
+) -> dict[str, Scores]:
+    """Scores by target."""
+    work, sources, targets = (
+        _Layer(plan, layer, methods, noise),
+        plan.training.languages,
+        plan.scored.languages,
+    )
+    work.sources = dict(zip(sources, workers.map(work.fit_source, sources), strict=True))
+    return dict(zip(targets, workers.map(work.score_target, targets), strict=True))
+
+
+class _Layer:
+    def __init__(self, plan: Plan, layer: int, methods: Sequence[Method], noise: SourceLogits | None) -> None:
+        self.plan, self.layer, self.methods, self.noise = plan, layer, methods, noise
+        self.aligns = plan.crosses_languages and set(methods) != {"none"}
+        self._states: dict[tuple[Corpus, str], States] = {}
+        self.sources: dict[str, _Source] = {}
+
+    def states(self, corpus: Corpus, language: str) -> States:
+        if (corpus, language) not in self._states:
+            array = corpus.dump.states(language, self.layer, self.plan.settings.pooling)
+            self._states[corpus, language] = States(array)
+        return self._states[corpus, language]
+
+    @torch.inference_mode()
+    def fit_source(self, language: str) -> _Source:
+        plan, settings = self.plan, self.plan.settings
+        examples = [plan.examples(split, language) for split in plan.splits]
+        if settings.controls:
+            examples += [shuffled(some, settings.seed) for some in examples[: len(plan.folds)]]
+        fitted = fit_probes(
+            self.states(plan.training, language), examples, settings.probe, settings.C, settings.seed
+        )
+        probes = fitted[: len(plan.splits)]
+        self.states(plan.training, language).forget()
+        aligning = self.states(plan.aligning if self.aligns else plan.training, language)
+        sketched = sketch(aligning) if self.aligns and "ridge" in self.methods else torch.zeros(0)
+        carried = SourceLogits.of(probes, aligning)
+        rows = [(split.align if self.aligns else split.train)[language] for split in plan.splits]
+        means = (carried.values * aligning.shares(rows)).sum(dim=1)
+        return _Source(probes, fitted[len(plan.splits) :], carried, means, sketched)
+
+    @torch.inference_mode()
+    def score_target(self, target: str) -> Scores:
+        plan, states = self.plan, self.states(self.plan.scored, target)
+        parts: dict[str, list[Tensor]] = {}
+        for split, functions in zip(plan.splits, self._functions(target), strict=True):
+            shift = functions.pop("mean_shift", None)
+            values = Linear.join(list(functions.values()))(states, split.test[target])
+            named = dict(
+                zip(functions, values.split([len(some) for some in functions.values()]), strict=True)
+            )
+            if shift is not None:
+                named["mean_shift"] = named["none"] + (shift.bias - functions["none"].bias)[:, None]
+            for name, some in named.items():
+                parts.setdefault(name, []).append(some)
+        for corpus in (plan.scored, plan.aligning):
+            self._states.pop((corpus, target), None)
+        # Rounding keeps equal states tied, and keeps a probe that learned nothing at exactly 0.
+        scores = {
+            name: torch.cat(some, dim=1).round(decimals=9).float().cpu().numpy()
+            for name, some in parts.items()
+        }
+        for method in self.methods:
+            scores.setdefault(method, scores["none"])
+            if target in self.sources:
+                own = list(self.sources).index(target)
+                scores[method][own] = scores["none"][own]
+        if "none" not in self.methods:
+            del scores["none"]
+        return scores
+
+    def _functions(self, target: str) -> list[dict[str, Linear]]:
+        """For each split and each method or control, the sources' probes as functions of the target's states."""
+        plan = self.plan
+        functions = [{"none": probes} for probes in self._probes]
+        if plan.settings.controls:
+            control = self.sources[stand_in(plan, target)].shuffled
+            for number in range(len(control)):
+                functions[number]["shuffled"] = control[number : number + 1]
+        if self.aligns:
+            for method, by_split in self._aligned(target):
+                for named, aligned in zip(functions, by_split, strict=True):
+                    named[method] = aligned[: len(self.sources)]
+                    if len(aligned) > len(self.sources):
+                        named[f"noise_{method}"] = aligned[len(self.sources) :]
+        return functions
+
+    def _aligned(self, target: str) -> Iterator[tuple[Method, list[Linear]]]:
+        """By method and split, each source's probe after that aligner, and then the noise source's if any."""
+        states, splits = self.states(self.plan.aligning, target), self.plan.splits
+        rows = [split.align[target] for split in splits]
+        if "mean_shift" in self.methods:
+            means = states.shares(rows) @ states.centred + states.mean
+            yield "mean_shift", [self._mean_shifted(number, mean) for number, mean in enumerate(means)]
+        paired = [method for method in PAIRED_METHODS if method in self.methods]
+        if not paired:
+            return
+        penalties = self._penalties(target) if "ridge" in paired else []
+        problems, biases = [], []
+        for number, some in enumerate(rows):
+            carried = [source.carried for source in self.sources.values()]
+            if self.noise is not None and number < len(self.plan.folds):
+                carried.append(self.noise)
+            values = torch.stack([one.values[number] for one in carried])[:, states.tensor(some)]
+            bias = torch.stack([one.bias[number] for one in carried])
+            for method in paired:
+                # An inner split borrows its fold's penalties, which were chosen without labels.
+                chosen = penalties[number % len(penalties)][: len(values)] if method == "ridge" else None
+                problems.append(Regression(some, values, chosen))
+                biases.append(bias)
+        fitted = [one.shifted(bias) for one, bias in zip(regress(states, problems), biases, strict=True)]
+        for position, method in enumerate(paired):
+            yield method, fitted[position :: len(paired)]
+
+    def _mean_shifted(self, number: int, target_mean: Tensor) -> Linear:
+        probes = self._probes[number]
+        source_means = torch.stack([source.mean_values[number] for source in self.sources.values()])
+        return probes.shifted(source_means - probes.weights @ target_mean)
+
+    def _penalties(self, target: str) -> list[Tensor]:
+        """For each fold, a penalty for each source and one for noise.
+
+        Noise gets the real sources' median: its own choice would shrink it to nothing, and flatter them.
+        """
+        states, groups = self.states(self.plan.aligning, target), self.plan.aligning.groups[target]
+        others = [position for position, code in enumerate(self.sources) if code != target] or [0]
+        sketches = torch.stack([source.sketch for source in self.sources.values()])[others]
+        penalties = []
+        for fold in self.plan.folds:
+            rows = fold.align[target]
+            chosen = choose_penalties(states, rows, groups[rows], sketches)
+            penalties.append(chosen.median().repeat(len(self.sources) + 1))
+            penalties[-1][others] = chosen
+        return penalties
+
+    @cached_property
+    def _probes(self) -> list[Linear]:
+        """For each split, every source's probe."""
+        return [
+            Linear.join([source.probes[number : number + 1] for source in self.sources.values()])
+            for number in range(len(self.plan.splits))
+        ]
