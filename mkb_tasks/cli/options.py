@@ -99,11 +99,11 @@ class ModelOptions:
             raise UserError(f"{model} could not be loaded: there is no such folder.")
 
     def load(self, model: str, backend: str, **ours: object) -> tuple[Any, dict[str, Any], bool]:
-        """The backend, its arguments, and whether to apply the chat template. `ours` go to `mkb_hf` alone."""
-        from mkb_tasks.model.loading import OUR_BACKEND, has_chat_template, load_backend, parse_arguments
+        """The backend, its arguments, and whether to apply the chat template. `ours` go to our own backends."""
+        from mkb_tasks.model.loading import DUMPING_BACKENDS, has_chat_template, load_backend, parse_arguments
 
         arguments = parse_arguments(self.model_args)
-        if backend == OUR_BACKEND:
+        if backend in DUMPING_BACKENDS:
             dumping = {"layers": self.layers, "pooling": self.pooling} if ours.get("dump") else {}
             arguments = {key: str(value) for key, value in (ours | dumping).items() if value} | arguments
         lm, arguments = load_backend(backend, model, arguments)

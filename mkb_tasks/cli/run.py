@@ -3,12 +3,18 @@
 import gc
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 from mkb_tasks.cli.options import FileOptions, ItemOptions, ModelOptions
-from mkb_tasks.model.loading import OUR_BACKEND, leave_process_group, parse_arguments
+from mkb_tasks.model.loading import (
+    DUMPING_BACKENDS,
+    OUR_BACKEND,
+    leave_process_group,
+    own_backend,
+    parse_arguments,
+)
 from mkb_tasks.render.terminal import say
 from probes.errors import UserError, noting
 
@@ -43,7 +49,7 @@ def run(
     out
         The folder for everything.
     backend
-        Any lm-eval backend, such as vllm or local-chat-completions. Only mkb_hf dumps states.
+        Any lm-eval backend, such as vllm or local-chat-completions. Only mkb_hf and vllm dump states.
     judge
         default (our own, which runs locally), MODEL@URL, openai:MODEL or hf:MODEL.
     choice
@@ -58,13 +64,14 @@ def run(
     selection, options = selection or ItemOptions(), options or ModelOptions()
     settings = (reading or FileOptions()).settings(file=selection.data, judge=judge)
     suites = selection.load(settings)
-    if backend == OUR_BACKEND:
+    backend = own_backend(backend)
+    if backend in DUMPING_BACKENDS:
         options.check(model)
     out.mkdir(parents=True, exist_ok=True)
 
     from mkb_tasks.tasks.evaluation import evaluate_tasks
 
-    dumping = dump and backend == OUR_BACKEND
+    dumping = dump and backend in DUMPING_BACKENDS
     parse_arguments(options.model_args)  # A slip should not wait for the judge to load.
     shared = {"metadata": settings.metadata, "generation_kwargs": parse_arguments(gen_kwargs)}
     tasks = _build_tasks(suites, shared, choice=choice)
@@ -144,6 +151,7 @@ def dump(
     selection: ItemOptions | None = None,
     reading: FileOptions | None = None,
     options: ModelOptions | None = None,
+    backend: Literal["mkb_hf", "vllm", "mkb_vllm"] = "mkb_hf",
 ) -> None:
     """Store a model's hidden states, with no generation.
 
@@ -155,13 +163,15 @@ def dump(
         A Hub name or a folder.
     out
         The states go to its subfolder `dump`, as with `mkb run`.
+    backend
+        What runs the model.
     """
 
     selection = selection or ItemOptions()
     selected = selection.load((reading or FileOptions()).settings(file=selection.data))
     suites = list({suite.name: suite for suite in selected.values()}.values())
     ModelOptions.check(model)
-    lm, _, chat = (options or ModelOptions()).load(model, OUR_BACKEND, dump=out / "dump")
+    lm, _, chat = (options or ModelOptions()).load(model, own_backend(backend), dump=out / "dump")
     lm.dump_suites(suites, chat=chat)
     leave_process_group()
     if lm.rank == 0:

@@ -4,9 +4,10 @@ import json
 import os
 import time
 import zlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from mkb_tasks.core.outcomes import Response
 from probes.errors import UserError
@@ -14,6 +15,28 @@ from probes.files import check_format
 
 JOURNAL_FORMAT = 1
 _SYNC_SECONDS = 10
+Request = TypeVar("Request")
+
+
+def resume(
+    folder: Path,
+    keys: Mapping[Request, str],
+    compute: Callable[[list[Request]], Iterable[tuple[Request, Response]]],
+    *,
+    rank: int = 0,
+    kept: Mapping[str, Response] | None = None,
+) -> Iterator[tuple[Request, Response]]:
+    """The responses that `folder` holds, then those that `compute` yields for the rest, each kept as it arrives.
+
+    A key must cover all that decides its response. Ranks that compute together give one `kept` from `read_journal`.
+    """
+    kept = read_journal(folder, set(keys.values())) if kept is None else kept
+    yield from ((request, kept[key]) for request, key in keys.items() if key in kept)
+    if left := [request for request, key in keys.items() if key not in kept]:
+        with append_to_journal(folder, rank) as keep:
+            for request, response in compute(left):
+                keep(keys[request], response)
+                yield request, response
 
 
 def read_journal(folder: Path, keys: Collection[str]) -> dict[str, Response]:

@@ -7,6 +7,17 @@ from mkb_tasks.core.harness import register
 from probes.errors import UserError
 
 OUR_BACKEND = "mkb_hf"
+DUMPING_BACKENDS = (OUR_BACKEND, "mkb_vllm")
+
+
+def own_backend(name: str) -> str:
+    """`vllm` stands for `mkb_vllm`, which also dumps states and resumes."""
+    if name != "vllm":
+        return name
+    register()
+    from lm_eval.api.registry import model_registry
+
+    return "mkb_vllm" if "mkb_vllm" in model_registry else name
 
 
 def parse_arguments(text: str | None) -> dict[str, Any]:

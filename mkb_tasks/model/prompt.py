@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
 from operator import eq
+from typing import Any
 
-from lm_eval.models.huggingface import HFLM
 from lm_eval.models.utils import has_bos_prefix
 
 from probes.errors import UserError
@@ -33,7 +33,8 @@ class Prompt:
 
 
 class CanonicalPrompt:
-    def __init__(self, lm: HFLM, *, chat: bool) -> None:
+    def __init__(self, lm: Any, *, chat: bool) -> None:
+        """Of `lm` it needs `tokenizer`, `max_length`, `chat_template_args` and `add_bos_token`."""
         if chat and not lm.tokenizer.chat_template:
             raise UserError(f"{lm.tokenizer.name_or_path} has no chat template. Run without applying one.")
         self._lm, self._context = lm, lm.max_length

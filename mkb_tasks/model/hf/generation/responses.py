@@ -17,7 +17,7 @@ from mkb_tasks.model.hf.generation.jobs import Job, make_jobs
 from mkb_tasks.model.hf.generation.stock import Stock, generate_stock
 from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
 from mkb_tasks.model.hf.support import LONGEST_PACKED_PROMPT, is_sharded, own_mask_limit
-from mkb_tasks.model.journal import append_to_journal, read_journal
+from mkb_tasks.model.journal import read_journal, resume
 from probes.identity import digest
 
 
@@ -44,15 +44,8 @@ def _resume(lm: HFLM, stock: Stock, jobs: list[Job], journal: Path) -> Iterator[
     if distributed.is_initialized() and is_sharded(lm.model):
         # These ranks compute every request together, so they must agree on which are left.
         distributed.broadcast_object_list(found, src=0)
-    kept = found[0]
-    yield from ((job, kept[keys[job]]) for job in jobs if keys[job] in kept)
-    if left := [job for job in jobs if keys[job] not in kept]:
-        with append_to_journal(
-            journal, distributed.get_rank() if distributed.is_initialized() else 0
-        ) as keep:
-            for job, response in _compute(lm, stock, left):
-                keep(keys[job], response)
-                yield job, response
+    rank = distributed.get_rank() if distributed.is_initialized() else 0
+    return resume(journal, keys, partial(_compute, lm, stock), rank=rank, kept=found[0])
 
 
 def _compute(lm: HFLM, stock: Stock, jobs: list[Job]) -> Iterator[tuple[Job, Response]]:
