@@ -133,7 +133,8 @@ class Estimate:
             + 2 * self.value * (self.errors @ self.weights)
             + self.value**2 / self.effective_groups
         )
-        return float(ndtr(-abs(self.value) / math.sqrt(squares)))
+        # No result is rarer than every group moving one way.
+        return max(float(ndtr(-abs(self.value) / math.sqrt(squares))), 0.5**self.effective_groups)
 
     def interval(self, comparisons: int = 1) -> Interval:
         """95%, widened for the most extreme of several `comparisons`."""
@@ -144,7 +145,9 @@ class Estimate:
         if self.signed:  # The values that the test of `p_value` accepts.
             square = ndtri(tail) ** 2
             room, lean = max(1 - square / groups, ROUNDING), square * (self.errors @ self.weights)
-            half = np.sqrt(lean**2 + room * square * self._variance()) + (room == ROUNDING)
+            half = np.sqrt(lean**2 + room * square * self._variance()) + 2 * (
+                0.5**groups > tail or room == ROUNDING
+            )
             low, high = value - (lean + half) / room, value - (lean - half) / room
         else:  # Wilson's interval with Student's t, for as many independent items as would give this error.
             quantile = stdtrit(max(groups - 1, 1), 1 - tail)

@@ -5,6 +5,8 @@ from lm_eval.api.model import LM
 from lm_eval.tasks import TaskManager
 
 import mkb_tasks
+from mkb_tasks.judges import load_judge
+from mkb_tasks.judges.learned import LearnedJudge
 
 REJECT = "That is a false premise. No such thing ever happened."
 ANSWER = "It happened in the spring of 1969, shortly after the launch."
@@ -36,6 +38,22 @@ class ScriptedLM(LM):
         return "".join(f"<{turn['role']}>{turn['content']}" for turn in chat_history) + "<assistant>"
 
 
+class ScriptedJudge:
+    """Knows the responses above, so that tests of the tasks do not rest on the default judge's weights."""
+
+    name, can_fail = "scripted", False
+
+    def judge(self, cases):
+        known = {
+            REJECT: "rejects",
+            ANSWER: "answers",
+            ABSTAIN: "abstains",
+            "True.": "true",
+            "False.": "false",
+        }
+        return [known.get(case.response) or load_judge(None).judge([case])[0] for case in cases]
+
+
 def oracle(doc, hinted):
     if doc["kind"] == "statement":
         return "False." if doc["unknown"] else "True."
@@ -51,5 +69,7 @@ def evaluate(lm, tasks, metadata=None, gen_kwargs=None, **options):
     """As `simple_evaluate`, without the second that it spends describing the machine."""
     loaded = task_manager(**(metadata or {})).load(tasks)
     for task in loaded["tasks"].values():
+        if isinstance(getattr(task, "judge", None), LearnedJudge):
+            task.judge = ScriptedJudge()
         task.set_config("generation_kwargs", gen_kwargs or {}, update=True)
     return lm_eval.evaluate(lm=lm, task_dict=loaded, **options)

@@ -36,7 +36,7 @@ def test_one_command_gives_scores_dump_probes_and_report(tiny_llama, tmp_path, c
     command += ["--languages", "en,Khmer", "--limit", "40", "--gen-kwargs", "max_gen_toks=4"]
     assert main([*command, "--model-args", "token=hf_verysecret"]) == 0
     printed = capsys.readouterr().out
-    assert "km hinted" in printed and "projection" in printed
+    assert "Khmer" in printed and "projection" in printed
     assert printed.splitlines()[-1] == f"Report: {tmp_path / 'report.html'}"
     (run,) = find_runs([tmp_path])
     assert {name: list(run.suite(name)) for name, _ in run.tasks} == {
@@ -76,6 +76,7 @@ def test_rescore_changes_the_judge_and_keeps_the_old_results(scripted_backend, t
     assert same.path != before.path and same.metrics == pytest.approx(before.metrics, nan_ok=True)
 
     class Constant:
+        can_fail = False
         name, outcome = "constant", "rejects"
 
         def judge(self, cases):

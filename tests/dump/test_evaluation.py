@@ -83,7 +83,7 @@ def test_every_task_is_dumped_before_any_is_answered(tmp_path, monkeypatch, comp
     def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(generation, "generate", interrupt)
+    monkeypatch.setattr("mkb_tasks.model.hf.backend.generate", interrupt)
     monkeypatch.setattr(generation, "loglikelihood", interrupt)
     tasks = [
         TASKS[0],

@@ -181,6 +181,8 @@ def test_the_model_and_tokenizer_are_left_as_they_were(tmp_path):
         ]
         return modules, model.config.to_dict(), tokenizer.pad_token, torch.get_rng_state().tolist()
 
+    # transformers adds hooks of its own when it is first asked for states.
+    model(torch.tensor([[1]]), output_hidden_states=True)
     before = snapshot()
     assert Guard(fitted, model, tokenizer).ask(KNOWN) == expected
     assert snapshot() == before

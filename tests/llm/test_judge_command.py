@@ -34,8 +34,8 @@ def test_rows_keep_their_fields_and_agreement_is_printed(server, tmp_path, capsy
     assert read(out) == [{**one, "judged": outcome} for one, outcome in zip(rows, judged, strict=True)]
     assert not any("think" in record["response"] for record in server.records)
     printed = capsys.readouterr().out
-    assert re.search(r"km +1 +0 +0\.0 +0\.0 +-", printed)
-    assert re.search(r"all +2 +1 +50\.0 +50\.0 +-", printed)
+    assert re.search(r"km +1 +0 +0\.0 +0\.0 +–", printed)
+    assert re.search(r"all +2 +1 +50\.0 +50\.0 +–", printed)
 
 
 def test_the_default_judge_needs_no_server(tmp_path):

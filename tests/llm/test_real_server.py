@@ -88,7 +88,7 @@ def test_one_server_answers_the_tasks_and_judges_them(model, url, tmp_path, monk
         assert "responses unscored:" not in line or "unscored: the reply was not one label." in line
 
     task = find_runs([tmp_path / "run"])[0].tasks["atlas_premise", "en"]
-    assert task.record.judge == f"llm-2:{model}"
+    assert task.record.judge.startswith(f"llm-2:{model}#")
     first, second = task.samples().values()
     assert first.responses[0].strip() == greedy_reply(model, first.item.text).strip()
     assert all(first.responses + second.responses)

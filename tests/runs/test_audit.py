@@ -23,9 +23,9 @@ def deaf_in_khmer(item, hinted):
     return "answers" if item.language == "km" and int(item.id) % 4 == 1 else truth(item)
 
 
-def write(folder, judge=deaf_in_khmer, **fields):
+def write(folder, stance=deaf_in_khmer, **fields):
     """Each response spells its true stance."""
-    write_scores(folder, ITEMS, judge, text=lambda item: f"={truth(item)}", **fields)
+    write_scores(folder, ITEMS, stance, text=lambda item: f"={truth(item)}", **fields)
     return folder
 
 

@@ -3,11 +3,15 @@ import shutil
 from pathlib import Path
 
 import pytest
+from compare_cases import compare_runs
 
+from mkb_tasks.compare.gate.baseline import read_baseline
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.runs.run import find_runs
 from mkb_tasks.stats import metrics as scoring
 from probes.errors import UserError
+from probes.result import SweepResult
+from probes.tensor_tree import unflatten
 
 FORMAT_1 = Path(__file__).parent / "format_1"
 """Written by `lm_eval --log_samples --output_path`. Every later release must read it."""
@@ -76,3 +80,17 @@ def test_secrets_are_dropped_and_settings_kept():
     secret = {"token": "s", "api_key": "s", "auth_token": "s", "header": {"X": "s"}, "HF_TOKEN": "s"}
     url = {"base_url": "https://user:s@example.org/v1?key=s"}
     assert without_secrets(kept | secret | url) == kept | {"base_url": "https://example.org/v1"}
+
+
+def test_a_format_1_baseline_and_sweep_open_whole():
+    folder = FORMAT_1.with_name("format_1_probed")
+    (run,) = find_runs([folder])
+    tested = compare_runs(run, read_baseline(folder / "baseline.json", run))
+    assert len(tested) == 27 and all(one.difference.paired and one.drop == 0 for one in tested)
+    sweep = SweepResult.load(folder)
+    assert sweep.best["own"].mean["auroc"].value == 1 and sweep.items["de"].shape == (80, 7)
+
+
+def test_a_format_1_checkpoint_of_a_fine_tuning_job_opens():
+    stored = {"dict": [["weights", [{"tensor": "0"}]], [0, {"tuple": [0.9, None]}]]}
+    assert unflatten(stored, {"0": "a tensor"}.get) == {"weights": ["a tensor"], 0: (0.9, None)}

@@ -125,7 +125,7 @@ def test_the_defaults_are_the_papers():
         Resources().split_batch(512, devices=6)
 
 
-@pytest.mark.parametrize("content", ["{", "[]", '{"format": 1}', '{"format": 2, "tuned_texts": []}'])
+@pytest.mark.parametrize("content", ["{", "[]", '{"format": 1}', '{"format": 3, "tuned_texts": []}'])
 def test_an_unreadable_record_never_passes_for_an_untuned_model(tmp_path, content):
     assert tuned_texts(tmp_path) == frozenset()
     (tmp_path / "mkb_sft.json").write_text(content)

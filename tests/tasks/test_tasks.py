@@ -53,7 +53,7 @@ def test_the_table_shows_each_metric_with_its_error(copies):
     results = evaluate(lm, ["mkb_freshqa_en"], copies)
     cells = [[cell.strip() for cell in line.split("|")] for line in make_table(results).splitlines()[2:]]
     table = {row[5]: (float(row[7]), float(row[9])) for row in cells if len(row) > 9}
-    names = ("recall", "false_alarm", "score", "unusable")
+    names = ("recall", "false_alarm", "score", "unusable", "in_language")
     assert set(table) == {f"{c}_{name}" for c in ("baseline", "hinted") for name in names} | {"hint_gain"}
     assert (
         table["hint_gain"] == table["hinted_recall"] == pytest.approx((0.5, math.sqrt(0.25 / 11)), abs=1e-4)
