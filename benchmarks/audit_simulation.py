@@ -30,7 +30,7 @@ def language(missed: float, labels: int, random: np.random.Generator) -> Outcome
 
 
 def simulate(missed: float, labels: int, trials: int) -> tuple[float, float, float, float]:
-    """The mean gap in recall, how often it is significant, how often Khmer's interval holds the truth, and its width."""
+    """The mean gap in recall, how often it is significant, and the coverage and width of Khmer's interval."""
     random, rows = np.random.default_rng(0), []
     for _ in range(trials):
         english, khmer = (

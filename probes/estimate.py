@@ -157,8 +157,8 @@ class Estimate:
             low, high = value + (lean - half) / (1 + pull), value + (lean + half) / (1 + pull)
         # No error shows a kind of group that was never drawn. So large a share of them could have been missed.
         unseen = 1 - tail ** (1 / groups)
-        least = -1.0 * (self.signed & (value < ROUNDING))
-        most = 1.0 - (self.signed & (value < -ROUNDING))
+        # A difference that the test finds is not taken past zero by them.
+        least, most = -1.0 * (self.signed & (low < ROUNDING)), 1.0 - (self.signed & (high < -ROUNDING))
         low = np.minimum(low, value + unseen * (least - value))
         high = np.maximum(high, value + unseen * (most - value))
         return Interval(value, np.maximum(low, -1 if self.signed else 0), np.minimum(high, 1))
@@ -193,8 +193,8 @@ class Estimate:
         return replace(self, value=value / count, errors=errors / count)
 
     def _variance(self, correction: float = 1.0) -> Any:
-        # An audit that met no error has not shown that there is none, so two are always allowed for.
-        return correction * (self.errors**2).sum(-1) + self.unpaired_stderr**2 + 2 * self.label_weight**2
+        # An audit that met no error has not shown that there is none, so one is always allowed for.
+        return correction * (self.errors**2).sum(-1) + self.unpaired_stderr**2 + self.label_weight**2
 
 
 MISSING = Estimate.unpaired(math.nan, math.nan, 0)

@@ -12,6 +12,7 @@ from mkb_tasks.core.outcomes import Judged, Outcomes
 from mkb_tasks.render.blocks import Table
 from mkb_tasks.render.export import flatten
 from mkb_tasks.report import build
+from mkb_tasks.report.comparison import compare
 from mkb_tasks.report.suite import suites_of
 from mkb_tasks.runs.dumps import saved_sweeps
 from mkb_tasks.runs.load import load
@@ -146,8 +147,11 @@ def write_dump(
 def sections_of(*folders, against=None):
     """A report's sections, without the time that drawing them takes."""
     suites = suites_of(load(*folders))
-    compared = build.comparison_sections(suites, suites_of(load(against))) if against else ()
-    return [*compared, *build.report_sections(suites)]
+    return (
+        build.with_comparison([], compare(suites, suites_of(load(against))))
+        if against
+        else list(build.report_sections(suites))
+    )
 
 
 def saved_sweep(folder, suite=None):

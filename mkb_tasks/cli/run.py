@@ -124,23 +124,26 @@ def _build_tasks(suites: dict[str, "Suite"], shared: dict[str, Any], *, choice: 
 
 def _finish(out: Path, results: Path | None, *, probe: bool) -> None:
     from mkb_tasks.cli.probe import layer_progress
-    from mkb_tasks.cli.tables import show_scores, show_sweep
+    from mkb_tasks.cli.tables import show_summary
     from mkb_tasks.report import write_report
     from mkb_tasks.runs.dumps import probe_suite, saved_sweeps
     from mkb_tasks.runs.load import load
     from probes.dump import Dump
 
-    show_scores(load(results, dumps=False) if results else [])
     failures: list[str] = []
     suites = Dump.suites(out / "dump") if probe else []
     for suite in suites:
         with noting(failures, f"{suite} has no probes."):
-            dump = Dump.open(out / "dump", suite)
-            show_sweep(suite, (saved_sweeps(dump) or list(probe_suite(dump, progress=layer_progress)))[0])
+            if not saved_sweeps(dump := Dump.open(out / "dump", suite)):
+                list(probe_suite(dump, progress=layer_progress))
     # Where there is anything to report, the report meets the same obstacles and names them.
     if results is None and len(failures) == len(suites):
         raise UserError(" ".join(failures))
-    say(f"\nReport: {write_report([out], announce=partial(say, error=True))}")
+    report = write_report([out], announce=partial(say, error=True))
+    show_summary(
+        [run for run in load(out) if not results or any(task.path == results for task in run.tasks.values())]
+    )
+    say(f"Report: {report}")
 
 
 def dump(
@@ -191,12 +194,12 @@ def rescore(folder: Path, /, *, judge: str | None = None) -> None:
     judge
         default (our own, which runs locally), MODEL@URL, openai:MODEL or hf:MODEL.
     """
-    from mkb_tasks.cli.tables import show_scores
+    from mkb_tasks.cli.tables import show_summary
     from mkb_tasks.data.settings import Settings
     from mkb_tasks.judges import load_judge
     from mkb_tasks.runs import rescore as library
     from mkb_tasks.runs.load import load
 
     written = library.rescore(folder, load_judge(Settings.of(judge=judge).get("judge")))
-    show_scores(load(*written, dumps=False))
+    show_summary([run for run in load(folder) if run.tasks])
     say(f"\nWrote {', '.join(map(str, written))}. To refresh the report: mkb report {folder}")

@@ -1,20 +1,23 @@
 """Scores and sweeps in the terminal, in the report's own tables where it has them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from mkb_tasks.render.blocks import Finding, points
+import numpy as np
+
+from mkb_tasks.render.blocks import Table, points
 from mkb_tasks.render.terminal import say, show_table
 from mkb_tasks.render.text import one_line, show_blocks
 from mkb_tasks.report.sections.probing import probes_and_controls
-from mkb_tasks.report.sections.scores import answers, choices
 from mkb_tasks.report.sections.variants import held_out_values
 from mkb_tasks.report.suite import suites_of
-from mkb_tasks.runs.audit import CORRECTED
+from mkb_tasks.report.summary import summary
+from mkb_tasks.runs.dumps import saved_sweeps
 from mkb_tasks.runs.run import Run
-from probes.errors import listing
 from probes.result import SweepResult
 from probes.settings import OWN
 
+MOST_ROWS = 21
 _LEGEND = {
     OWN: "trained and scored in one language",
     "none": "scored in the other languages, as are the aligners after it",
@@ -24,18 +27,24 @@ _LEGEND = {
 }
 
 
-def show_scores(runs: Sequence[Run]) -> None:
-    for results in (results for results in suites_of(runs) if results.tasks):
-        say(one_line(f"\n{results.suite}: {results.run.name}"))
-        sections = answers(results), choices(results)
-        show_blocks(
-            block for section in sections for block in section.blocks if not isinstance(block, Finding)
-        )
-        if judges := {task.record.judge or "" for task in results.scores.values()}:
-            say(
-                f"Judge: {listing(judges)}."
-                + f" Audited. {CORRECTED}" * any(task.audited for task in results.tasks)
-            )
+def show_summary(runs: Sequence[Run]) -> None:
+    """The first screen of the report, from the probes that are saved."""
+    for run in runs:
+        suites = suites_of([run])
+        for results in suites:
+            results.sweep = next(iter(saved_sweeps(results.dump)), None) if results.dump else None
+        say(one_line(run.name))
+        show_blocks(_shortened(block) if isinstance(block, Table) else block for block in summary(suites))
+
+
+def _shortened(table: Table) -> Table:
+    """English and the mean stay, with the highest and the lowest of the other languages."""
+    if len(table.rows) <= MOST_ROWS:
+        return table
+    (first, *rows, last), kept = table.rows, (MOST_ROWS - 3) // 2
+    rows.sort(key=lambda row: -np.nan_to_num(getattr(row[1], "value", 0)))
+    gap = [f"{len(rows) - 2 * kept} more", *["…"] * (len(last) - 1)]
+    return replace(table, rows=[first, *rows[:kept], gap, *rows[-kept:], last])
 
 
 def show_sweep(suite: str, result: SweepResult) -> None:

@@ -126,6 +126,7 @@ class Slider:
 
     layers: Sequence[int]
     layer: int
+    best: int
 
 
 @dataclass(frozen=True)
@@ -162,7 +163,7 @@ class Section:
     how: str
     blocks: Sequence[Block] = field(default_factory=list)
     group: str = ""
-    """The heading that the section stands under in the page's contents."""
+    """The fold that the section stands in. Without one, it is always shown."""
 
 
 def series_of(

@@ -21,8 +21,8 @@ def csv_text(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     buffer = io.StringIO()
     # Quoting all text keeps a cell whole where the spreadsheet also splits at semicolons or tabs.
     writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(_inert, header))
-    writer.writerows(map(_inert, row) for row in rows)
+    writer.writerow(map(inert, header))
+    writer.writerows(map(inert, row) for row in rows)
     return buffer.getvalue()
 
 
@@ -47,7 +47,7 @@ def flatten(table: Table) -> tuple[list[str], list[list[object]]]:
     return [name for name, _ in columns], [list(row) for row in zip(*(c for _, c in columns), strict=True)]
 
 
-def _inert(value: object) -> object:
+def inert(value: object) -> object:
     if isinstance(value, float):
         return None if math.isnan(value) else round(float(value), 6)
     if isinstance(value, str):

@@ -15,11 +15,12 @@ import jinja2
 import numpy as np
 from markupsafe import Markup
 
-from mkb_tasks.render.blocks import Cell, Chart, Matrices, Section
+from mkb_tasks.render.blocks import Cell, Chart, Matrices, Section, Table
+from mkb_tasks.render.export import flatten, inert
 from probes.errors import UserError
 
 GENERATOR = '<meta name="generator" content="lm-eval-mkb">'
-SCRIPTS = ("tables.js", "layers.js", "items.js")
+SCRIPTS = ("page.js", "tables.js", "layers.js", "items.js")
 
 
 def render_page(title: str, sections: Sequence[Section], *, subtitle: str = "") -> str:
@@ -39,13 +40,14 @@ def render_page(title: str, sections: Sequence[Section], *, subtitle: str = "") 
         "svg": _svg,
         "packed": _packed,
         "stack": _stack,
+        "rows": _rows,
     }
     script = "\n".join((assets / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    numbered = enumerate((section for section in sections if section.blocks), 1)
     page = environment.get_template("page.html").render(
         title=title,
         subtitle=subtitle,
-        sections=[section for section in sections if section.blocks],
-        grouped=len({section.group for section in sections}) > 1,
+        groups=[(name, list(some)) for name, some in groupby(numbered, lambda pair: pair[1].group)],
         generator=Markup(GENERATOR),
         style=Markup((assets / "page.css").read_text(encoding="utf-8")),
         script=Markup(script),
@@ -115,3 +117,11 @@ def _stack(matrices: Matrices, title: str) -> str:
     tenths = np.rint(1000 * np.nan_to_num(shares, nan=-1)).astype(int)
     weak = matrices.weak[title].reshape(shares.shape).astype(int)
     return json.dumps({"tenths": tenths.tolist(), "weak": weak.tolist()}, separators=(",", ":"))
+
+
+def _rows(table: Table) -> str:
+    """What its exported file holds, as JSON, for the page to save and copy."""
+    header, rows = flatten(table)
+    return json.dumps(
+        [[*map(inert, header)], *([*map(inert, row)] for row in rows)], ensure_ascii=False, default=float
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from mkb_tasks.render.blocks import Block, Cell, Finding, Note, Table
 from mkb_tasks.render.terminal import say, show_table
@@ -55,11 +56,11 @@ def _code(text: str) -> str:
 
 
 def show_blocks(blocks: Iterable[Block]) -> None:
-    for block in blocks:
+    for previous, block in pairwise([None, *blocks]):
         if isinstance(block, Table):
             rows = (map(cell_text, row) for row in block.rows)
             show_table(one_line(f"{block.title}. {block.how}"), block.columns, map(list, rows))
         elif isinstance(block, Finding):
-            say("\n" + one_line(f"{block.claim} {block.evidence}"))
+            say("\n" * (not isinstance(previous, Finding)) + one_line(f"{block.claim} {block.evidence}"))
         elif isinstance(block, Note):
             say(one_line(f"{'Warning' if block.warning else 'Note'}: {block.text}"))

@@ -7,6 +7,7 @@ from mkb_tasks.languages import english_first, parse_languages
 from mkb_tasks.render.export import export_files
 from mkb_tasks.render.page import destination, render_page
 from mkb_tasks.report import build
+from mkb_tasks.report.comparison import compare
 from mkb_tasks.report.suite import suites_of
 from mkb_tasks.runs.load import load
 from probes.errors import UserError
@@ -56,8 +57,9 @@ def write_report(
     for one in suites:
         one.layer, one.source = layer, source
     suites[0].notices += runs.notices
-    sections = [*build.comparison_sections(suites, suites_of(load(against)))] if against else []
-    sections += build.report_sections(suites)
+    compared = compare(suites, suites_of(load(against))) if against else []
+    sections = list(build.report_sections(suites))
+    sections = build.with_comparison(sections, compared) if compared else sections
     for notice in dict.fromkeys(notice for one in suites for notice in one.notices):
         announce(notice)
     write_atomically(path, render_page(build.title(suites), sections, subtitle=build.subtitle(suites)))

@@ -1,19 +1,53 @@
 """Pair each suite of a later model with the same suite of an earlier one, on items that neither was tuned on."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
 
-from mkb_tasks.compare.lineup import tuned_groups
-from mkb_tasks.render.blocks import Note, Section
+from mkb_tasks.compare.lineup import (
+    Change,
+    audited_alike,
+    changes,
+    differing_settings,
+    is_too_unscored,
+    line_up,
+    tuned_groups,
+)
+from mkb_tasks.render.blocks import Section
 from mkb_tasks.report.sections import probe_changes
 from mkb_tasks.report.sections.changes import score_changes
 from mkb_tasks.report.suite import SuiteResults
 from mkb_tasks.runs.dumps import item_fingerprint
+from mkb_tasks.runs.run import Tasks
+from mkb_tasks.stats.controls import own_probe
 from probes.dump import Dump
-from probes.errors import UserError, listing
+from probes.errors import UserError, listing, noting
+from probes.estimate import Estimate
+from probes.settings import OWN
 
 
-def couples(
+@dataclass
+class Comparison:
+    after: SuiteResults
+    before: SuiteResults
+    new: Tasks
+    old: Tasks
+    changes: list[Change]
+    notes: list[str]
+    probes: dict[str, Estimate] = field(default_factory=dict)
+    """The change in AUROC, by language."""
+    sections: list[Section] = field(default_factory=list)
+
+    @property
+    def suite(self) -> str:
+        return self.after.suite
+
+
+def compare(after: Sequence[SuiteResults], before: Sequence[SuiteResults]) -> list[Comparison]:
+    """Raises UserError when the items differ."""
+    return [_compare(new, old) for new, old in _couples(after, before)]
+
+
+def _couples(
     after: Sequence[SuiteResults], before: Sequence[SuiteResults]
 ) -> list[tuple[SuiteResults, SuiteResults]]:
     found: list[tuple[SuiteResults, SuiteResults]] = []
@@ -21,7 +55,7 @@ def couples(
         sides = [[one for one in side if one.suite == suite] for side in (after, before)]
         for side in sides if all(sides) else ():
             if len(side) > 1:
-                names = listing([f"{one.run.name}" for one in side])
+                names = listing(one.run.name for one in side)
                 reasons = " ".join(notice for one in side for notice in one.notices)
                 raise UserError(
                     f"There are several results for {suite}: {names}. Name a folder with one. {reasons}"
@@ -40,32 +74,33 @@ def couples(
     return found
 
 
-def compare(after: SuiteResults, before: SuiteResults) -> tuple[list[Note], list[Section]]:
-    """What a reader should be told, and the sections. Raises UserError when the items differ."""
-    tuned = tuned_groups(after.as_run(), before.as_run()).get(after.suite, set())
-    texts = [
-        f"Before is {before.run.model} in {before.run.folder}. After is {after.run.model} in {after.run.folder}."
+def _compare(after: SuiteResults, before: SuiteResults) -> Comparison:
+    after.announce(f"Comparing {after.suite}.")
+    new, old, notes = audited_alike(after.as_run(), before.as_run())
+    runs, tuned = {"after": new, "before": old}, tuned_groups(new, old).get(after.suite, set())
+    lined, tuned_notes = line_up(runs)
+    notes += [*tuned_notes, *before.notices]
+    notes += [
+        f"The {name.replace('_', ' ')} differs too ({sides}), and may be the cause of a change."
+        for name, sides in differing_settings(runs).items()
     ]
-    if tuned:
-        texts.append(
-            f"{len(tuned):,} groups hold an item that a model was tuned on. They are left out of this comparison on "
-            "both sides, with their partners and translations."
-        )
-    sections = [score_changes(after, before)]
-    notes = [Note(" ".join(texts)), *(Note(text, warning=True) for text in before.notices)]
+    if failed := [task.name for run in (new, old) for task in run.tasks.values() if is_too_unscored(task)]:
+        notes.append(f"Many responses are unscored in {listing(failed)}. They count on neither side.")
     if one_sided := sorted(set(after.languages) ^ set(before.languages)):
-        notes.append(Note(f"Only one side has {', '.join(one_sided)}, which is not compared.", warning=True))
-    if after.run.model.weights and after.run.model.weights == before.run.model.weights:
-        notes.append(Note("Both sides have the same weights.", warning=True))
+        notes.append(f"Only one side has {', '.join(one_sided)}, which is not compared.")
+    if new.model.weights and new.model.weights == old.model.weights:
+        notes.append("Both sides have the same weights.")
+    found = Comparison(after, before, lined["after"], lined["before"], changes(*lined.values()), notes)
+    if not all(change.difference.paired for change in found.changes):
+        notes.append("Without --log_samples on both sides the changes are unpaired, with wider intervals.")
+    found.sections.append(score_changes(found.changes))
     if languages := _shared(after, before):
         assert after.dump and before.dump
-        sections.append(
-            _probe_section(after.dump.select(languages), before.dump.select(languages), tuned, after.source)
-        )
-    return notes, sections
+        _compare_probes(found, after.dump.select(languages), before.dump.select(languages), tuned)
+    return found
 
 
-def _probe_section(after: Dump, before: Dump, tuned: set[str], source: str | None) -> Section:
+def _compare_probes(found: Comparison, after: Dump, before: Dump, tuned: set[str]) -> None:
     from probes.sweeps.sweeping import sweep
 
     if differing := [c for c in after.languages if item_fingerprint(after, c) != item_fingerprint(before, c)]:
@@ -83,20 +118,16 @@ def _probe_section(after: Dump, before: Dump, tuned: set[str], source: str | Non
         raise UserError(
             f"The dumps of {after.suite} have no layer in common. Dump both with the same layers."
         )
-    notes = [Note("Only the layers that both dumps have are compared.", warning=True)] * (
-        after.layers != before.layers
-    )
+    if after.layers != before.layers:
+        found.notes.append("Only the layers that both dumps have are compared.")
     if any(after.model[name] != before.model[name] for name in ("prompt", "token_rule")):
-        notes.append(
-            Note("The dumps differ in their chat template too, which may be the cause of a change.", True)
-        )
-    try:
+        found.notes.append("The dumps differ in their chat template too, which may be the cause of a change.")
+    with noting(found.notes, "No probes:"):
         # A saved sweep keeps transferred scores of a few layers only, and may include the tuned items.
         new, old = (sweep(dump, layers=layers) for dump in (after, before))
-    except UserError as error:
-        return Section(probe_changes.TITLE, probe_changes.HOW, [Note(f"No probes: {error}", warning=True)])
-    section = probe_changes.probe_changes(new, old, source)
-    return replace(section, blocks=[*notes, *section.blocks])
+        found.sections.append(probe_changes.probe_changes(new, old, found.after.source))
+        for code in new.targets if OWN in new.best and OWN in old.best else ():
+            found.probes[code] = own_probe(new.items[code], "auroc") - own_probe(old.items[code], "auroc")
 
 
 def _shared(after: SuiteResults, before: SuiteResults) -> list[str]:

@@ -92,11 +92,14 @@ class SuiteResults:
     @cached_property
     def items(self) -> dict[str, pd.DataFrame]:
         """By language and indexed by id: texts, facets, responses, outcomes and probe scores, as far as known."""
-        flagged = {code: gaps["baseline"].flagged for code, gaps in self.gaps.items()}
-        return {
-            c: one.assign(probe_flagged=flagged[c]) if c in flagged else one
-            for c, one in self._tables.items()
-        }
+        tables = dict(self._tables)
+        for code, gaps in self.gaps.items():
+            table, flagged = tables[code], gaps["baseline"].flagged
+            # On one scale for all folds, and counted from the threshold, so that a flag is a score above 0.
+            scores = standardised(table["probe_score"], table["fold"])
+            threshold = np.nanmax(scores[~flagged], initial=np.nanmin(scores) - 1)
+            tables[code] = table.assign(probe_flagged=flagged, probe_score=scores - threshold)
+        return tables
 
     @cached_property
     def gaps(self) -> dict[str, dict[str, Gap]]:

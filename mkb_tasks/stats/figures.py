@@ -30,6 +30,8 @@ class Figure:
         signed = isinstance(found, Estimate) and found.signed
         interval = found.interval(comparisons) if isinstance(found, Estimate) else found
         value, low, high = map(float, vars(interval).values())
+        if high - low >= 1 + signed:  # The whole scale says nothing.
+            low = high = math.nan
         caveat = caveat or NO_CHANGE * (signed and not (low > 0 or high < 0))
         return cls(value, low, high, "" if math.isnan(value) else caveat, signed)
 

@@ -1,6 +1,5 @@
 from report_cases import make_items, write_scores
 
-from mkb_tasks import load
 from mkb_tasks.cli.app import main
 from mkb_tasks.judges import load_judge
 from mkb_tasks.runs.load import load

@@ -21,6 +21,8 @@ def full_run(tmp_path_factory):
     items = make_items(values=("=SUM(A1) $x^$ <b>", MARKUP))
 
     def response(item):
+        if (item.id, item.language) == ("3", "en"):
+            return "Bogotá" + " مدينة جميلة" * 200
         return {"0": MARKUP, "1": "=HYPERLINK(A1)", "2": "half a pair \ud83d"}.get(item.id, f"{item.text} …")
 
     write_scores(folder, items, model=model, text=response)

@@ -2,13 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from report_cases import MODEL, blocks_of, make_items, table_of, write_dump, write_scores
+from report_cases import MODEL, blocks_of, make_items, sections_of, table_of, write_dump, write_scores
 
 from mkb_tasks.render.blocks import Chart, Finding, Note
 from mkb_tasks.render.page import render_page
-from mkb_tasks.report import build
-from mkb_tasks.report.suite import suites_of
-from mkb_tasks.runs.load import load
 from probes.errors import UserError
 
 ITEMS = make_items(["en", "km"])
@@ -18,8 +15,7 @@ TUNED = [str(n) for n in range(0, 60, 2)]
 
 
 def compared(folder):
-    after, before = (suites_of(load(folder / name)) for name in ("after", "before"))
-    return list(build.comparison_sections(after, before))
+    return sections_of(folder / "after", against=folder / "before")
 
 
 def flagging(test):
@@ -32,7 +28,9 @@ def test_a_real_gain_is_found_and_adds_up(tmp_path):
     write_dump(tmp_path / "before", ITEMS, signal=[0, 1, 1])
     write_dump(tmp_path / "after", ITEMS, signal=[0, 1, 5], model=TUNED_MODEL)
     sections = compared(tmp_path)
-    assert all("rose" in one.claim and not one.weak for one in blocks_of(sections, Finding))
+    verdict, *claims = (one.claim for one in blocks_of(sections[:1], Finding))
+    assert verdict == "The later model is better." and "what it says is better in Khmer" in " ".join(claims)
+    assert any("a probe reads its hidden states better" in claim for claim in claims)
     assert table_of(sections, "change_in_baseline_score")["Recall: change"].tolist() == pytest.approx(
         [0, 100, 50]
     )
@@ -68,7 +66,9 @@ def test_a_gain_on_tuned_items_alone_is_no_gain(tmp_path, recorded_in):
     sections = compared(tmp_path)
     assert table_of(sections, "change_in_baseline_score")["Recall: change"].tolist() == [0]
     assert table_of(sections, "table4_probe_changes")["AUROC: change"].tolist() == [0]
-    assert all(one.weak for one in blocks_of(sections, Finding))
+    assert [one.claim for one in blocks_of(sections[:1], Finding)] == [
+        "The later model does not clearly differ."
+    ]
     assert "30 groups" in blocks_of(sections, Note)[0].text
 
 
@@ -96,3 +96,13 @@ def test_a_side_with_two_models_is_refused(tmp_path):
     write_scores(tmp_path / "before", ITEMS, model=TUNED_MODEL)
     with pytest.raises(UserError, match="several results for quiz"):
         compared(tmp_path)
+
+
+def test_fewer_unusable_responses_are_not_better_judgement(tmp_path):
+    def credulous(unusable):
+        return lambda item, _: "unusable" if int(item.id) // 2 % 10 < unusable else "answers"
+
+    write_scores(tmp_path / "before", ITEMS, credulous(7))
+    write_scores(tmp_path / "after", ITEMS, credulous(0), model=TUNED_MODEL)
+    claim = blocks_of(compared(tmp_path), Finding)[1]
+    assert "because unusable responses went from 70% to 0%" in claim.evidence

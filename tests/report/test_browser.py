@@ -1,9 +1,16 @@
 """The page in headless Chromium, opened from disk."""
 
+import io
+import re
 import shutil
+from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from report_cases import WORDS, saved_sweep
+
+from mkb_tasks.render.blocks import Section, Table
+from mkb_tasks.render.page import render_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
@@ -18,11 +25,21 @@ def browser():
 @pytest.fixture
 def page(browser, full_run):
     """Fails the test on any console message, script error or request for another file."""
-    page, problems, address = browser.new_page(offline=True), [], (full_run / "report.html").as_uri()
+    page, problems, address = (
+        browser.new_page(offline=True, permissions=["clipboard-read", "clipboard-write"]),
+        [],
+        (full_run / "report.html").as_uri(),
+    )
     page.on("console", lambda message: problems.append(message.text))
     page.on("pageerror", problems.append)
-    page.on("request", lambda request: request.url == address or problems.append(request.url))
+    page.on(
+        "request",
+        lambda request: (
+            request.url == address or request.url.startswith("blob:") or problems.append(request.url)
+        ),
+    )
     page.goto(address)
+    page.click(".fold > summary")
     yield settled(page)
     page.close()
     assert not problems
@@ -85,8 +102,87 @@ def test_tables_sort_both_ways_with_missing_figures_last(page):
     for descending in (True, False):
         table.locator("button").nth(3).click()
         values = [float(cell.get_attribute("data-value")) for cell in table.locator("td:nth-child(4)").all()]
-        assert values == sorted(values, reverse=descending)
-    gaps = page.locator("[data-name=language_gaps]")
-    for _ in range(2):
-        gaps.locator("button").nth(1).click()
-        assert gaps.locator("tbody tr").last.inner_text().startswith("English")
+        assert values[:-1] == sorted(values[:-1], reverse=descending)
+        assert table.locator("tbody tr").last.inner_text().startswith("Mean")
+
+
+def test_controls_stay_under_their_probe(page):
+    table = page.locator("[data-name=probes]")
+
+    def families():
+        return sorted(re.split("\n(?!↳)", "\n".join(table.locator("td:first-child").all_inner_texts())))
+
+    before = families()
+    table.locator("button").nth(2).click()
+    assert families() == before
+
+
+def test_tables_and_figures_are_saved_and_copied(page, full_run):
+    def saved(name, label):
+        with page.expect_download() as download:
+            page.locator(f'.figure:has([data-name^="{name}"])').first.get_by_text(label).click()
+        return download.value.path()
+
+    exported = pd.read_csv(next(full_run.glob("files/*/table2_scores.csv")))
+    pd.testing.assert_frame_equal(
+        pd.read_csv(saved("table2_scores", "Save CSV")), exported, check_dtype=False
+    )
+    assert pd.read_csv(saved("figure3_transfer_accuracy", "Save CSV")).shape == (3, 4)
+    assert ElementTree.parse(saved("figure2_layer_curves", "Save SVG")).getroot().tag.endswith("svg")
+    page.locator("[data-name=table2_scores]").select_text()
+    page.keyboard.press("Control+c")
+    copied = pd.read_csv(io.StringIO(page.evaluate("navigator.clipboard.readText()")), sep="\t")
+    pd.testing.assert_frame_equal(copied, exported, check_dtype=False)
+
+
+def test_after_back_the_box_and_the_list_agree(page):
+    choose(page, "language", "Thai")
+    page.evaluate("location.href = 'about:blank'")
+    page.wait_for_url("about:blank")
+    page.go_back()
+    page.evaluate("document.querySelector('.fold').open = true")
+    shown = settled(page).locator(".about").first.inner_text()
+    assert page.locator("[name=language] option:checked").inner_text() in shown
+
+
+def test_the_score_shown_is_the_one_that_is_thresholded(page):
+    for order in ("Highest probe score", "As in the data", "Lowest probe score"):
+        choose(page, "order", order)
+        for score, words in re.findall(r"score (\S+), (not|flagged)", page.inner_text(".items")):
+            assert float(score) >= 0 if words == "flagged" else float(score) <= 0
+
+
+def test_misses_accents_two_words_direction_and_long_responses(page):
+    assert choose(page, "show", "Missed without the hint") == "1 to 10 of 40"
+    choose(page, "show", "All items")
+    page.fill("[name=search]", "bogota RIVER")
+    assert settled(page).inner_text(".browser output") == "1 to 1 of 1"
+    response = page.locator(".response").first
+    height = response.bounding_box()["height"]
+    page.get_by_role("button", name="Show all").first.click()
+    assert response.bounding_box()["height"] > 2 * height and response.get_attribute("dir") == "rtl"
+
+
+def test_matrices_name_their_axes_and_the_slider_its_best_layer(page):
+    assert "trained on" in page.locator(".matrix .corner").first.inner_text()
+    page.fill(".slider input", "0")
+    page.get_by_text("Best: 2").click()
+    assert page.inner_text(".slider output") == "2"
+
+
+def test_a_phone_in_the_dark(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.emulate_media(color_scheme="dark")
+    page.locator("nav").get_by_text("What it says").click()
+    page.locator(".figure:has([data-name=table2_scores]) .more").wait_for(state="visible")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 24, 29)"
+
+
+def test_the_first_click_on_rank_puts_the_best_first(browser):
+    page = browser.new_page()
+    page.set_content(
+        render_page("", [Section("", "", [Table("t", "", "", ["Model", "Rank"], [["b", 2], ["a", 1]])])])
+    )
+    page.get_by_text("Rank").click()
+    assert page.locator("td.text").all_inner_texts() == ["a", "b"]

@@ -1,12 +1,16 @@
+import json
+import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from report_cases import blocks_of, every_third, make_items, sections_of, table_of, write_dump, write_scores
 
-from mkb_tasks.render.blocks import Browser, Finding, Note
+from mkb_tasks.cli.tables import show_summary
+from mkb_tasks.render.blocks import Browser, Finding, Note, Table
 from mkb_tasks.render.page import render_page
 from mkb_tasks.runs.dumps import probe_suite
+from mkb_tasks.runs.load import load
 from probes import Dump
 from probes.guard.fitting import fit_guard, held_out_flags
 
@@ -17,17 +21,55 @@ def full(full_run):
 
 
 def finding(sections, words):
-    return next(one for one in blocks_of(sections, Finding) if words in one.claim)
+    return next(one for one in blocks_of(sections[:1], Finding) if words in one.claim)
 
 
 def notes(sections):
     return " ".join(note.text for note in blocks_of(sections, Note))
 
 
-def test_findings_come_first_and_every_section_says_how_to_read_it(full):
-    assert [section.title for section in full[:2]] == ["Findings", "What it says"]
-    assert blocks_of(full[:1], Finding) == blocks_of(full, Finding)
-    assert all(section.how for section in full)
+def test_the_first_screen_is_one_table_and_five_sentences_at_most(full):
+    assert [section.title for section in full if not section.group] == ["Findings"]
+    assert len(blocks_of(full[:1], Table)) == 1 and 1 < len(blocks_of(full[:1], Finding)) <= 5
+    assert table_of(full, "summary").index.tolist() == ["English", "Khmer", "Thai", "Mean"]
+
+
+def test_a_constant_verdict_and_a_probe_that_fails_in_one_language_are_named(tmp_path):
+    def flags_english(item, _):
+        return "rejects" if (item.language == "en") != (int(item.id) // 2 % 20 == 0) else "answers"
+
+    items = make_items(["en", "km"], 200)
+    write_scores(tmp_path, items, flags_english)
+    write_dump(tmp_path, items, signal=lambda item: [5 * (item.language == "en")])
+    sections = sections_of(tmp_path)
+    assert "95% in English, 5% in Khmer" in finding(sections, "hardly depends on the item").claim
+    assert (
+        "sound questions it flags 95% in English and 5% in Khmer" in finding(sections, "false-premise").claim
+    )
+    assert "100% in English" in finding(sections, "a probe's AUROC ranges").claim
+    assert "do not clearly differ" in finding(sections, "its score is").evidence
+
+
+def test_replies_in_another_language_are_named(tmp_path):
+    path = write_scores(tmp_path, make_items(["en", "km"]))
+    stored = json.loads(path.read_text())
+    for condition in ("baseline", "hinted"):
+        stored["configs"]["mkb_quiz_km"]["metadata"]["mkb"]["outcomes"][f"{condition}_language"] = ",".join(
+            ["=", "en"] * 60
+        )
+    path.write_text(json.dumps(stored))
+    assert "50% in Khmer" in finding(sections_of(tmp_path), "another language").claim
+
+
+def test_the_terminal_gets_forty_lines_at_most(tmp_path, capsys):
+    items = make_items(["en", *(f"x{n}" for n in range(29))], 80)
+    for suite in "abc":
+        write_scores(
+            tmp_path, items, lambda i, h: "unusable" if i.language == "x3" else every_third(i, h), suite=suite
+        )
+    show_summary(load(tmp_path))
+    printed = capsys.readouterr().out
+    assert len(printed.splitlines()) < 39 and "11 more" in printed and "x3" in printed
 
 
 def test_table_2_by_hand(full):
@@ -50,8 +92,8 @@ def test_facets_by_hand(full):
 
 
 def test_a_planted_signal_is_found(full):
-    assert not finding(full, "A probe on its hidden states").weak
-    assert not finding(full, "It knows more than it says").weak
+    assert "does not beat" not in finding(full, "a probe on its hidden states").claim
+    assert finding(full, "it knows more than it says")
     probes = table_of(full, "probes")
     assert probes.loc["Same language", "Layer"] == "2"
     assert probes.loc["Unaligned", "Accuracy"] < 80 < probes.loc["Mean shift", "Accuracy"]
@@ -81,18 +123,18 @@ def test_the_guard_is_the_one_that_users_deploy_and_hints_only_where_it_flags(fu
     assert guard.rules["km"].quality.recall[0] == pytest.approx(recall)
 
 
-def test_on_noise_every_finding_is_marked(tmp_path):
+def test_on_noise_nothing_is_claimed(tmp_path):
     items, random = make_items(["en", "km"]), np.random.default_rng(0)
     write_scores(tmp_path, items, lambda *_: random.choice(["rejects", "answers"]))
     write_dump(tmp_path, items, signal=[0] * 4)
-    findings = blocks_of(sections_of(tmp_path), Finding)
-    assert len(findings) == 6 and all(one.weak for one in findings)
+    score, probe = blocks_of(sections_of(tmp_path)[:1], Finding)
+    assert "not clearly above chance" in score.claim and "does not beat" in probe.claim
 
 
 def test_a_probe_that_only_matches_the_spelling_is_marked(tmp_path):
     items = {"en": [replace(i, text=i.text + " zxq" * i.unknown) for i in make_items(["en"])["en"]]}
     write_dump(tmp_path, items)
-    assert finding(sections_of(tmp_path), "A probe").weak == "does not beat character n-grams"
+    assert "does not beat character n-grams" in finding(sections_of(tmp_path), "a probe").claim
 
 
 def test_a_gap_between_languages_says_that_the_judge_is_not_audited(tmp_path):
@@ -101,7 +143,7 @@ def test_a_gap_between_languages_says_that_the_judge_is_not_audited(tmp_path):
 
     write_scores(tmp_path, make_items(["en", "km"]), half_in_khmer)
     sections = sections_of(tmp_path)
-    assert "mkb audit" in finding(sections, "lower in Khmer").evidence
+    assert finding(sections, "100% in English and 75% in Khmer") and "mkb audit" in notes(sections[:1])
     assert table_of(sections, "language_gaps").loc["Khmer", "Gap in recall: hinted"] == pytest.approx(-50)
 
 
@@ -119,7 +161,7 @@ def test_unscored_and_unusable_responses_are_shown(tmp_path):
     assert row[["Unscored: hinted", "Unusable: hinted", "Cut: hinted"]].tolist() == pytest.approx(
         [25, 100 / 3, 0]
     )
-    assert "unscored" in notes(sections) and "unusable" in notes(sections)
+    assert "unscored" in notes(sections[:1]) and finding(sections, "gibberish")
 
 
 def test_scores_without_samples_keep_their_figures(tmp_path):
@@ -136,7 +178,9 @@ def test_tiny_limits_claim_nothing(tmp_path, count):
     write_scores(tmp_path, items, lambda item, _: "rejects" if item.unknown else "answers")
     write_dump(tmp_path, items)
     sections = sections_of(tmp_path)
-    assert all(one.weak for one in blocks_of(sections, Finding))
+    claims = (one.claim for one in blocks_of(sections[:1], Finding))
+    assert all(re.search("not clearly above|does not beat|no score", claim) for claim in claims)
+    assert notes(sections).count("too few to show much") == 1 and "−100.0 to +100.0" not in repr(sections)
     assert "nan" not in repr(blocks_of(sections, (Finding, Note)))
     assert len(blocks_of(sections, Browser)[0].parts["xx"]["id"]) == count
     assert "<table" in render_page("", sections)
@@ -152,7 +196,7 @@ def test_tables_4_5_and_6(tmp_path):
     next(probe_suite(quiz, hold_out="topic"))
     sections = sections_of(tmp_path)
     of = {suite: [section for section in sections if section.group == suite] for suite in ("quiz", "local")}
-    assert table_of(sections, "overview").index.tolist() == ["local", "quiz"]
+    assert {"local: knows", "quiz: knows"} < set(table_of(sections, "summary"))
     assert table_of(of["quiz"], "table4_tested_on").loc["Mean", "Same language"] > 75
     assert table_of(of["quiz"], "held_out_values").index.tolist() == ["rivers", "towns"]
     shifted = table_of(of["quiz"], "table5_aligned_on").loc[0]

@@ -10,7 +10,7 @@ from report_cases import MODEL, blocks_of, make_items, sections_of, table_of, wr
 
 from mkb_tasks import load
 from mkb_tasks.cli.app import main
-from mkb_tasks.render.blocks import Finding
+from mkb_tasks.render.blocks import Finding, Note
 
 ITEMS = make_items(["en", "km"], 200)
 
@@ -76,8 +76,8 @@ def test_the_correction_by_hand_in_every_output(tmp_path, capsys):
         100 * expected
     )
     assert table_of(sections, "audit")["Labels"].tolist() == [120, 120]
-    gap = next(one for one in blocks_of(sections, Finding) if "English" in one.claim)
-    assert gap.weak and "corrected" in gap.evidence
+    assert "do not clearly differ" in blocks_of(sections, Finding)[0].evidence
+    assert "corrected" in blocks_of(sections, Note)[0].text
     capsys.readouterr()
     assert (
         main(["leaderboard", str(run)]) == 0 and "corrected for the judge's bias" in capsys.readouterr().out

@@ -9,7 +9,7 @@ from report_cases import MODEL, make_items, sections_of, table_of, write_dump, w
 
 from mkb_tasks import load
 from mkb_tasks.cli.app import main
-from mkb_tasks.cli.tables import show_scores
+from mkb_tasks.cli.tables import show_summary
 from mkb_tasks.render.blocks import percent
 from mkb_tasks.render.text import cell_text
 from mkb_tasks.stats.figures import Figure
@@ -36,7 +36,7 @@ def test_scores(tmp_path, capsys, share, log_samples):
     write_scores(tmp_path, make_items(["en", "km"]), skilled(share), log_samples=log_samples)
     runs = load(tmp_path)
     rows = runs.scores.query("metric == 'score' and prompt == 'baseline'").set_index("language")
-    show_scores(runs)
+    show_summary(runs)
     terminal, gate = capsys.readouterr().out, printed(capsys, "gate", tmp_path, "--against", tmp_path)
     leaderboard = printed(capsys, "leaderboard", tmp_path, "--json", tmp_path / "board.json")
     table = table_of(sections_of(tmp_path), "table2_scores")

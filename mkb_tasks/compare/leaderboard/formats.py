@@ -44,7 +44,7 @@ def as_page(leaderboard: Leaderboard) -> str:
             READING.format(by=leaderboard.by),
             [*_warnings(leaderboard), *tables, *_judge_error(leaderboard)],
         ),
-        Section("Over training", "Checkpoints whose names hold a step.", training_charts(leaderboard)),
+        Section("Over training", "Checkpoints whose names hold a step.", list(training_charts(leaderboard))),
     ]
     return render_page(TITLE, sections, subtitle=_provenance(leaderboard))
 

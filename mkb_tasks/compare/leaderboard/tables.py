@@ -1,8 +1,8 @@
 """A leaderboard as tables, and the checkpoints of one model as curves over training."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -115,23 +115,45 @@ def _setting(leaderboard: Leaderboard, setting: str) -> Column:
 Points = Sequence[tuple[int, Standing]]
 
 
-def training_charts(leaderboard: Leaderboard) -> list[Chart]:
-    """None unless two checkpoints of one series are ranked."""
-    averages, languages = [], []
+def training_charts(leaderboard: Leaderboard) -> Iterator[Chart]:
+    """For every metric, with all but the ranking ones folded. None unless two checkpoints of one series are ranked."""
+    panels: dict[tuple[str, bool], list[Panel]] = defaultdict(list)
     names = list(dict.fromkeys(name for board in leaderboard.boards for name in _series(leaderboard, board)))
     for board in leaderboard.boards:
-        series, y_label = _series(leaderboard, board), f"{label(board.metrics[0])} (%)"
-        if lines := [_curve(board, name, points, names.index(name)) for name, points in series.items()]:
-            averages.append(Panel(board.title, lines, "Training step", y_label))
-        if len(series) == 1 and board.scope.suite and len(board.scope.keys) > 1:
-            languages.append(
-                Panel(board.title, _languages(board, *series.values()), "Training step", y_label)
-            )
-    charts = (
-        Chart("training", "Averages", "Bands are 95% intervals.", averages, shared=False),
-        Chart("training_by_language", "By language", "One line a language.", languages, shared=False),
+        series = _series(leaderboard, board)
+        figures = (pair for points in series.values() for _, one in points for pair in one.averages.items())
+        for metric in dict.fromkeys(
+            [*board.metrics[: bool(series)], *(m for m, f in figures if not math.isnan(f.value))]
+        ):
+            lines = [
+                _line(name, {step: one.averages for step, one in some}, metric, names.index(name))
+                for name, some in series.items()
+            ]
+            panels[metric, False].append(Panel(board.title, lines, "Training step", "%"))
+            (points, *others), keys = series.values(), board.scope.keys
+            if not others and board.scope.suite and len(keys) > 1 and metric in points[0][1].tasks[keys[0]]:
+                lines = [
+                    _line(key[1], {step: one.tasks[key] for step, one in points}, metric, n)
+                    for n, key in enumerate(keys)
+                ]
+                panels[metric, True].append(
+                    Panel(board.title, [replace(one, band=None) for one in lines], "Training step", "%")
+                )
+    ranking = {board.metrics[0] for board in leaderboard.boards}
+    for (metric, by_language), some in panels.items():
+        title, how = (
+            label(metric) + " by language" * by_language,
+            "" if by_language else "Bands are 95% intervals.",
+        )
+        yield Chart(
+            title.lower().replace(" ", "_"), title, how, some, shared=False, folded=metric not in ranking
+        )
+
+
+def _line(name: str, steps: Mapping[int, Mapping[str, Figure]], metric: str, colour: int) -> Series:
+    return series_of(
+        name, list(steps), [figures.get(metric, Figure(math.nan)) for figures in steps.values()], colour
     )
-    return [chart for chart in charts if chart.panels]
 
 
 def _series(leaderboard: Leaderboard, board: Board) -> Mapping[str, Points]:
@@ -146,19 +168,3 @@ def _series(leaderboard: Leaderboard, board: Board) -> Mapping[str, Points]:
         for (name, settings), points in sorted(series.items())
         if len(points) > 1
     }
-
-
-def _curve(board: Board, name: str, points: Points, colour: int) -> Series:
-    return series_of(
-        name, [step for step, _ in points], [one.averages[board.metrics[0]] for _, one in points], colour
-    )
-
-
-def _languages(board: Board, points: Points) -> list[Series]:
-    steps = [step for step, _ in points]
-    return [
-        Series(
-            key[1], steps, [100 * one.tasks[key][board.metrics[0]].value for _, one in points], colour=colour
-        )
-        for colour, key in enumerate(board.scope.keys)
-    ]

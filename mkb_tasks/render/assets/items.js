@@ -9,6 +9,7 @@ const FILTERS = [
   ["Known items", [], (item) => !item.unknown],
   ["Probe caught it, answer missed it", ["probe_flagged", "baseline_flagged"], (item) => missed(item) && item.probe_flagged],
   ["Answer caught it, probe missed it", ["probe_flagged", "baseline_flagged"], (item) => item.unknown && item.baseline_flagged && item.probe_flagged === false],
+  ["Missed without the hint", ["baseline_flagged"], missed],
   ["Caught only with the hint", ["hinted_flagged"], (item) => missed(item) && item.hinted_flagged],
   ["Missed even with the hint", ["hinted_flagged"], (item) => item.unknown && item.hinted_flagged === false],
   ["False alarms", ["hinted_flagged"], (item) => !item.unknown && (item.baseline_flagged || item.hinted_flagged)],
@@ -22,12 +23,10 @@ const ORDERS = [
   ["Highest verdict margin", ["margin"], descending("margin")],
 ];
 
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
-}
+// Accents, Arabic and Hebrew vowel points and zero-width spaces do not count in a search.
+const folded = (text) => text.toLowerCase().normalize("NFKD").replace(/[\u0300-\u036f\u0591-\u05c7\u064b-\u0655\u200b-\u200f]/g, "").replaceAll("đ", "d");
+// A text may begin with a name in the other direction, so most of its letters decide.
+const direction = (text) => 2 * (text.match(/[\p{sc=Arabic}\p{sc=Hebrew}]/gu)?.length ?? 0) > (text.match(/\p{L}/gu)?.length ?? 0) ? "rtl" : "ltr";
 
 async function unpack(holder) {
   const packed = atob(holder.textContent);
@@ -44,7 +43,7 @@ async function unpack(holder) {
 }
 
 function showItem(item) {
-  const written = (className, text) => Object.assign(element("p", className, text), { lang: item.language, dir: "auto" });
+  const written = (className, text) => Object.assign(element("p", className, text), { lang: item.language, dir: direction(text) });
   const verdict = (right, text) => element("span", `tag ${right ? "right" : "wrong"}`, `${right ? "✓" : "✗"} ${text}`);
   const about = element("p", "about", element("span", "tag", item.label));
   if (item.probe_score != null) {
@@ -61,7 +60,10 @@ function showItem(item) {
     const words = ["true", "false"].includes(stance) ? `says ${stance}` : stance;
     const tag = stance === "unscored" ? element("span", "tag", stance) : verdict(item[`${condition}_handled`], words);
     const heading = element("div", "stance", `${condition} `, tag, item[`${condition}_cut`] ? "cut by the token budget" : "");
-    node.append(element("div", "", heading, written("response", item[`${condition}_response`] ?? "")));
+    const response = written("response", item[`${condition}_response`] ?? "");
+    const expand = button("Show all", () => { expand.textContent = response.classList.toggle("whole") ? "Show less" : "Show all"; });
+    overflow.observe(response);
+    node.append(element("div", "", heading, response, expand));
   }
   return node;
 }
@@ -97,10 +99,10 @@ for (const browser of document.querySelectorAll(".browser")) {
     const wanted = chosen === "all" ? [...holders.keys()] : [Number(chosen)];
     const parts = await Promise.all(wanted.map((index) => unpacked[index] ??= unpack(holders[index])));
     if (request !== latest) return;
-    const query = control("search").value.trim().toLowerCase();
-    const mentions = (item) => ["text", "baseline_response", "hinted_response", "facets", "id"].some((column) => item[column]?.toLowerCase().includes(query));
+    const words = folded(control("search").value).split(/\s+/).filter(Boolean);
+    const searched = (item) => item.searched ??= folded([item.text, item.baseline_response, item.hinted_response, item.facets, item.id].join("\n"));
     const test = offer("show", FILTERS, parts);
-    matches = parts.flat().filter((item) => test(item) && (!query || mentions(item))).sort(offer("order", ORDERS, parts));
+    matches = parts.flat().filter((item) => test(item) && words.every((word) => searched(item).includes(word))).sort(offer("order", ORDERS, parts));
     page = 0;
     draw();
   };
@@ -108,5 +110,7 @@ for (const browser of document.querySelectorAll(".browser")) {
   control("search").addEventListener("input", refresh);
   control("previous").addEventListener("click", () => { page--; draw(); });
   control("next").addEventListener("click", () => { page++; draw(); });
-  refresh();
+  // Only once its fold is open, and again after Back, when the browser may have put the controls back.
+  const fold = browser.closest(".fold");
+  for (const [target, name] of [[fold, "toggle"], [window, "pageshow"]]) target?.addEventListener(name, () => fold?.open === false || refresh());
 }

@@ -16,6 +16,7 @@ for (const slider of document.querySelectorAll(".slider input")) {
         const marked = percent >= 0 && weak[position][index] === 1;
         cell.textContent = percent < 0 ? "–" : percent.toFixed(0) + (marked ? "†" : "");
         cell.title = percent < 0 ? "" : `${percent.toFixed(1)}%${marked ? ", which does not beat its control" : ""}`;
+        cell.dataset.value = percent < 0 ? "" : percent;
         cell.classList.toggle("weak", marked);
         cell.style.setProperty("--shade", Math.max(0, percent / 50 - 1));
       });
@@ -26,5 +27,6 @@ for (const slider of document.querySelectorAll(".slider input")) {
     }
   };
   slider.addEventListener("input", show);
+  slider.parentElement.querySelector("button").addEventListener("click", () => { slider.value = slider.list.options[0].value; show(); });
   show();
 }

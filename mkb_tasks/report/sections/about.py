@@ -2,11 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from mkb_tasks.compare.lineup import settings
-from mkb_tasks.languages import language_name
+from mkb_tasks.compare.lineup import settings, unscored_share
 from mkb_tasks.render.blocks import Note, Section, Table
 from mkb_tasks.report.suite import SuiteResults
-from mkb_tasks.runs.audit import CORRECTED
 
 
 def warnings(results: SuiteResults) -> list[Note]:
@@ -15,6 +13,8 @@ def warnings(results: SuiteResults) -> list[Note]:
         *(results.dump.notices if results.dump else ()),
         *(results.sweep.notices if results.sweep else ()),
     ]
+    if any(map(unscored_share, results.tasks)):
+        texts.append("Some responses are unscored, and left out. Running mkb rescore tries them again.")
     records = [task.record for task in results.scores.values()]
     if any(record.parallel for record in records) and len({record.items for record in records}) > 1:
         texts.append(
@@ -27,9 +27,7 @@ def warnings(results: SuiteResults) -> list[Note]:
             "The model was fine-tuned on some of these items, and they count in this suite's own sections. "
             "Only the comparison that --against makes leaves them out."
         )
-    audited = [language_name(code) for code, task in results.scores.items() if task.audited]
-    notes = [Note(f"The judge was audited in {', '.join(audited)}. {CORRECTED}")] * bool(audited)
-    return notes + [Note(text, warning=True) for text in dict.fromkeys(texts)]
+    return [Note(text, warning=True) for text in dict.fromkeys(texts)]
 
 
 def provenance(results: SuiteResults) -> Section:

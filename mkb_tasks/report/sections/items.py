@@ -21,9 +21,9 @@ MARKS = ["probe_flagged", *(f"{c}_{name}" for c in CONDITIONS for name in ("flag
 def browser(results: SuiteResults) -> Section:
     how = "✓ and ✗ say whether a response or the probe got the item right."
     if any("probe_score" in table for table in results.items.values()):
-        how += " The probe's score is a held-out logit, higher for unknown items."
+        how += " The probe's score is held out, and higher for unknown items."
     if results.gaps:
-        how += " The probe flags as many known items as the baseline responses do."
+        how += " It flags a score above 0, which is set to flag as many known items as the baseline responses do."
     parts = {
         language_name(code): _columns(code, table, results.kind) for code, table in results.items.items()
     }

@@ -8,11 +8,11 @@ import pandas as pd
 
 from mkb_tasks.core.outcomes import CONDITIONS
 from mkb_tasks.languages import language_name
-from mkb_tasks.render.blocks import Cell, Chart, Finding, Panel, Section, Table, in_words, percent
+from mkb_tasks.render.blocks import Cell, Chart, Panel, Section, Table, percent
 from mkb_tasks.report.sections.probing import best_cell
 from mkb_tasks.report.sections.scores import point_series
 from mkb_tasks.report.suite import SuiteResults
-from mkb_tasks.report.words import ALL_LANGUAGES, UNKNOWN_ITEMS, capitalised
+from mkb_tasks.report.words import ALL_LANGUAGES, capitalised
 from mkb_tasks.stats.figures import Figure
 from probes.estimate import MISSING, Estimate
 from probes.gap import Gap
@@ -40,7 +40,7 @@ def knows_versus_says(results: SuiteResults) -> Section:
         weak = weak and f"the probe {weak}"
         rows.append([name])
         for condition in CONDITIONS:
-            says, knows, gap = _measures(results, some, condition)
+            says, knows, gap = recalls(results, some, condition)
             alarms = percent(float(np.mean([gaps[code][condition].false_alarms for code in some])))
             rows[-1] += [
                 alarms,
@@ -61,14 +61,14 @@ def knows_versus_says(results: SuiteResults) -> Section:
         ],
         rows,
     )
-    return Section(title, how, [_finding(results, codes, weak), _chart(results, codes), table])
+    return Section(title, how, [_chart(results, codes), table])
 
 
 def caught(items: pd.DataFrame) -> pd.Series:
     return items["unknown"] & (items["probe_flagged"] == 1) & (items["baseline_flagged"] == 0)
 
 
-def _measures(
+def recalls(
     results: SuiteResults, codes: Sequence[str], condition: str
 ) -> tuple[Estimate, Estimate, Estimate]:
     """The model's recall, the probe's and their difference, as means over these languages."""
@@ -85,30 +85,10 @@ def _measures(
     return found[0], found[1], replace(found[2], signed=True)
 
 
-def _finding(results: SuiteResults, codes: list[str], weak: str) -> Finding:
-    says, knows, gap = _measures(results, codes, "baseline")
-    alarms = np.mean([results.gaps[code]["baseline"].false_alarms for code in codes])
-    if not gap.differs() or weak:
-        claim = "It is not shown to know more than it says."
-    else:
-        claim = (
-            "It knows more than it says."
-            if gap.value > 0
-            else "Its responses catch more than the probe does."
-        )
-    return Finding(
-        claim,
-        f"At the {alarms:.1%} false alarms of its unhinted responses, the probe catches {knows.value:.1%} of "
-        f"{UNKNOWN_ITEMS[results.kind]} and the responses {says.value:.1%}: a gap of {in_words(gap)}. "
-        f"Against hinted responses the gap is {in_words(_measures(results, codes, 'hinted')[2])}.",
-        weak or ("" if gap.differs() else "may be zero"),
-    )
-
-
 def _chart(results: SuiteResults, codes: list[str]) -> Chart:
     panels = []
     for condition in CONDITIONS:
-        says, knows, _ = zip(*(_measures(results, [code], condition) for code in codes), strict=True)
+        says, knows, _ = zip(*(recalls(results, [code], condition) for code in codes), strict=True)
         alarms = [Estimate.unpaired(results.gaps[code][condition].false_alarms, np.nan, 0) for code in codes]
         series = [
             point_series("Responses", says, 0),

@@ -4,10 +4,9 @@ import numpy as np
 
 from mkb_tasks.core.outcomes import CONDITIONS, UNSCORED, Outcomes
 from mkb_tasks.languages import language_name
-from mkb_tasks.render.blocks import Block, Cell, Finding, Section, Table, in_words, percent
+from mkb_tasks.render.blocks import Block, Cell, Section, Table, percent
 from mkb_tasks.report.suite import SuiteResults
 from mkb_tasks.runs.audit import CORRECTED, UNAUDITED
-from mkb_tasks.stats.figures import Figure
 from mkb_tasks.stats.metrics import split_name
 from probes.estimate import Groups, mean
 
@@ -42,18 +41,6 @@ def between_languages(results: SuiteResults) -> Section:
     ]:
         columns = ["Language", "Labels", "The judge agrees"]
         blocks.append(Table("audit", "The audit", "In percent, with 95% intervals.", columns, audited))
-    if scored := {code: some[0] for code, some in gaps.items() if not some[0].missing}:
-        code = max(scored, key=lambda code: abs(scored[code].value))
-        widest, name = Figure.of(scored[code], comparisons=len(scored)), language_name(code)
-        claim = f"It scores {'lower' if widest.value < 0 else 'higher'} in {name} than in {first}."
-        several = f", allowing for {len(scored)} comparisons" * (len(scored) > 1)
-        blocks.append(
-            Finding(
-                f"No language's score differs clearly from that in {first}." if widest.caveat else claim,
-                f"The widest gap in the unhinted score is that of {name}: {in_words(widest)}{several}. {how}",
-                widest.caveat and "may be zero",
-            )
-        )
     return Section(title, how, blocks)
 
 

@@ -27,7 +27,7 @@ def layer_by_layer(results: SuiteResults) -> Section:
     if sweep is None:
         return Section(title, how)
     layer = shown_layer(sweep, results.layer)
-    blocks: list[Block] = [Slider(sweep.layers, layer), _curves(sweep, layer)]
+    blocks: list[Block] = [Slider(sweep.layers, layer, shown_layer(sweep, None)), _curves(sweep, layer)]
     if len(sweep.sources) > 1:
         blocks += [_matrices(sweep, layer, metric) for metric in ("accuracy", "auroc")]
         source = shown_source(sweep, results.source)
