@@ -43,8 +43,8 @@ def what_changed(compared: Sequence[Comparison]) -> list[Block]:
     how = "After less before, in points, with paired 95% intervals. † may be zero."
     return [
         Finding(f"The later model {verdict}.", "After is {}. Before is {}.".format(*sides)),
-        *by_language("summary_of_changes", "Change by language", how, columns),
         *(Finding(claim.text, claim.evidence) for claim in claims[: MOST_FINDINGS - 1]),
+        *by_language("summary_of_changes", "Change by language", how, columns),
         *too_few_items([one.after for one in compared]),
         *(Note(text, warning=True) for text in dict.fromkeys(text for one in compared for text in one.notes)),
     ]

@@ -49,8 +49,8 @@ def summary(suites: Sequence[SuiteResults]) -> list[Block]:
     claims = sorted([*lead, *largest][:MOST_FINDINGS], key=lambda claim: -claim.size)
     findings = [Finding(claim.text, claim.evidence) for claim in claims]
     return [
-        *by_language("summary", "By language", how, columns),
         *findings,
+        *by_language("summary", "By language", how, columns),
         *too_few_items(suites),
         *_judge(suites),
         *_warnings(suites),
