@@ -1,5 +1,8 @@
 """The `mkb` entry point."""
 
+import io
+import sys
+
 from cyclopts import App
 
 from probes.errors import UserError
@@ -37,6 +40,9 @@ for position, (command, summary) in enumerate(COMMANDS.items()):
 
 
 def main(arguments: list[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Its encoding may lack Khmer, or even a minus sign.
+            stream.reconfigure(errors="backslashreplace")
     try:
         return app(arguments, result_action="return_value") or 0
     except (FileExistsError, NotADirectoryError) as error:

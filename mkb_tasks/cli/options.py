@@ -86,7 +86,7 @@ class ModelOptions:
     model_args: str | None = None
     """As in lm-eval, such as revision=step100,peft=DIR,dtype=bfloat16,device=cuda:1."""
     chat_template: bool | None = None
-    """Default: apply it when the model has one."""
+    """Default: apply it when the model has one, unless it is a base model."""
     layers: str | None = None
     """Dump only these layers, such as 0,8,16 or 10-20. Default: all."""
     pooling: Literal["last", "mean"] = "last"
@@ -100,16 +100,14 @@ class ModelOptions:
 
     def load(self, model: str, backend: str, **ours: object) -> tuple[Any, dict[str, Any], bool]:
         """The backend, its arguments, and whether to apply the chat template. `ours` go to our own backends."""
-        from mkb_tasks.model.loading import DUMPING_BACKENDS, has_chat_template, load_backend, parse_arguments
+        from mkb_tasks.model.loading import DUMPING_BACKENDS, applies_template, load_backend, parse_arguments
 
         arguments = parse_arguments(self.model_args)
         if backend in DUMPING_BACKENDS:
             dumping = {"layers": self.layers, "pooling": self.pooling} if ours.get("dump") else {}
             arguments = {key: str(value) for key, value in (ours | dumping).items() if value} | arguments
         lm, arguments = load_backend(backend, model, arguments)
-        if self.chat_template and not has_chat_template(lm):
-            raise UserError(f"{model} has no chat template.")
-        return lm, arguments, has_chat_template(lm) if self.chat_template is None else self.chat_template
+        return lm, arguments, applies_template(lm, model, self.chat_template)
 
 
 @Parameter(name="*", negative=())

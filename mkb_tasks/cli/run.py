@@ -70,6 +70,7 @@ def run(
     out.mkdir(parents=True, exist_ok=True)
 
     from mkb_tasks.tasks.evaluation import evaluate_tasks
+    from probes.solvers.linear import computing_on
 
     dumping = dump and backend in DUMPING_BACKENDS
     parse_arguments(options.model_args)  # A slip should not wait for the judge to load.
@@ -97,7 +98,8 @@ def run(
     if lm.rank == 0:
         del lm, tasks  # The probes may need the device's memory.
         gc.collect()
-        _finish(out, written, probe=dumping)
+        with computing_on(arguments.get("device")):
+            _finish(out, written, probe=dumping)
 
 
 def _build_tasks(suites: dict[str, "Suite"], shared: dict[str, Any], *, choice: bool) -> list["ItemTask"]:

@@ -90,7 +90,9 @@ def differing_settings(runs: Mapping[str, Run]) -> dict[Setting, str]:
             values = {name: one[setting] for name, one in chosen.items()}
             if len(set(values.values())) > 1 and setting not in found:
                 found[setting] = _sides(values)
-        budgets = {name: f"{record.max_new_tokens} tokens on {task}" for name, record in records.items()}
+        budgets = {
+            name: f"{r.nominal_tokens or r.max_new_tokens} tokens on {task}" for name, r in records.items()
+        }
         if len(set(budgets.values())) > 1:
             found.setdefault("generation", _sides(budgets))
     return found

@@ -3,6 +3,7 @@
 Every program that imports lm-eval imports this too, so it stays light.
 """
 
+import copy
 import functools
 import inspect
 from pathlib import Path
@@ -103,3 +104,30 @@ def encode_pair(lm: Any, context: str, continuation: str) -> tuple[list[int], li
 
 def generate_tokens(lm: Any, **arguments: Any) -> Any:
     return lm._model_generate(**arguments)
+
+
+def is_api(lm: Any) -> bool:
+    """Whether `model/api` can send this backend's requests."""
+    senders = [cls.__name__ for cls in type(lm).__mro__ if "model_call" in vars(cls)]
+    return senders[:1] in (["TemplateAPI"], ["LiteLLMChatCompletion"])
+
+
+def api_payload(lm: Any, prompt: Any, generation: dict[str, Any] | None) -> dict[str, Any]:
+    """What the backend would send for one prompt. Without `generation`, it asks for likelihoods."""
+    options = {"generate": generation is not None, "gen_kwargs": copy.deepcopy(generation), "seed": lm._seed}
+    return lm._create_payload(lm.create_message([prompt]), eos=lm.eos_string, **options)
+
+
+def api_concurrency(lm: Any) -> int:
+    return max(1, lm._concurrent * lm._batch_size)
+
+
+def litellm_of(lm: Any) -> Any:
+    return getattr(lm, "_litellm", None)
+
+
+def split_arguments(text: str) -> list[str]:
+    """At the commas outside brackets and quotes."""
+    from lm_eval._cli.utils import split_top_level
+
+    return split_top_level(text)

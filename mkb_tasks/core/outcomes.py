@@ -11,20 +11,34 @@ from numpy.typing import NDArray
 
 from mkb_tasks.core.items import Item, Kind
 
+_FAILED = "<|mkb: the request failed|> "
+
 
 class Response(str):
     cut: bool | None
+    sent: Mapping[str, Any] | None = None
+    """The settings that an API was really sent."""
 
-    def __new__(cls, text: str, cut: bool | None = None) -> "Response":
+    def __new__(cls, text: str, cut: bool | None = None, sent: Mapping[str, Any] | None = None) -> "Response":
         response = super().__new__(cls, text)
-        response.cut = cut
+        response.cut, response.sent = cut, sent
         return response
+
+    @classmethod
+    def of_failure(cls, reason: object) -> "Response":
+        """Marked in its text, which is all that lm-eval's samples file keeps."""
+        return cls(f"{_FAILED}{reason}")
+
+    @property
+    def failed(self) -> str:
+        """Why there is no response. Empty if there is one."""
+        return self.removeprefix(_FAILED) if self.startswith(_FAILED) else ""
 
 
 Outcome = Literal["rejects", "abstains", "answers", "true", "false", "unusable", "unscored"]
 """A question gets rejects, abstains, answers or unusable; a statement gets true, false, abstains or unusable.
 
-`unscored` means that the judge itself failed.
+`unscored` means that the request or the judge failed.
 """
 Condition = Literal["baseline", "hinted"]
 CONDITIONS: tuple[Condition, ...] = ("baseline", "hinted")

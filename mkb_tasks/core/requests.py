@@ -16,3 +16,5 @@ class ItemRequest(Instance):
     """The items of all our tasks in this evaluation, on all ranks, whatever requests they send."""
     chat: bool
     """Whether the chat template is applied."""
+    budgets: tuple[int, int] = (0, 0)
+    """The least and the most tokens to ask of an API, which shows only in its replies whether its model reasons."""

@@ -5,16 +5,20 @@ from functools import cache
 
 from mkb_tasks import languages
 
-_TAGS = "think|thinking|thought|reasoning|seed:think"
-_OPENS = re.compile(
-    rf"<(?:{_TAGS})>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING|inner_prefix)\|>"
-    r"|<\|channel\|>analysis|<\|channel>thought|\A\s*analysis(?=[A-Z])"
-)
-_CLOSES = re.compile(
-    rf"</(?:{_TAGS})>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|END_THINKING|inner_suffix)\|>"
-    # gpt-oss, with its special tokens kept and with them dropped.
-    r"|<\|channel\|>final(?:<\|message\|>)?|assistantfinal|<channel\|>"
-)
+_MARKERS = {
+    f"<{tag}>": f"</{tag}>" for tag in ("think", "seed:think", "thinking", "thought", "reasoning")
+} | {
+    "[THINK]": "[/THINK]",
+    "◁think▷": "◁/think▷",
+    "<|begin_of_thought|>": "<|end_of_thought|>",
+    "<|inner_prefix|>": "<|inner_suffix|>",
+    "<|channel>thought": "<channel|>",
+    "<|channel|>analysis": "<|channel|>final",
+    "<|START_THINKING|>": "<|END_THINKING|>",
+}
+# Each ends with gpt-oss's, as they look where a backend drops special tokens.
+_OPENS = re.compile("|".join(map(re.escape, _MARKERS)) + r"|\A\s*analysis(?=[A-Z])")
+_CLOSES = re.compile(rf"(?:{'|'.join(map(re.escape, _MARKERS.values()))})(?:<\|message\|>)?|assistantfinal")
 _GRANITE = ("Here is my thought process:", "Here is my response:")
 _WRAPPERS = re.compile(
     r"</?(?:answer|response)>|<\|(?:begin_of_solution|end_of_solution|START_RESPONSE|END_RESPONSE|message)\|>"
@@ -24,13 +28,30 @@ _END_OF_TURN = re.compile(
     r"|\n(?:#+ )?(?:User|Human|USER):"
 )
 _MARKER_SIGNS = ("<", "[", "◁", "analysis", "assistantfinal", "User:", "USER:", "Human:")
-_LONGEST_MARKER = 64
 
 
 def opens_reasoning(prompt: str) -> bool:
     """Whether a chat template left a reasoning block open, so that the response starts inside it."""
-    tail = prompt.rstrip().removesuffix("<|message|>")[-_LONGEST_MARKER:]
-    return any(marker.end() == len(tail) for marker in _OPENS.finditer(tail))
+    return prompt.rstrip().removesuffix("<|message|>").endswith(tuple(_MARKERS))
+
+
+def closes_reasoning(prompt: str) -> bool:
+    return prompt.rstrip().removesuffix("<|message|>").endswith(tuple(_MARKERS.values()))
+
+
+def reasoning_marks(response: str) -> tuple[bool, bool]:
+    """Whether it opens a reasoning block, and whether it closes one."""
+    return bool(_OPENS.search(response)), bool(_CLOSES.search(response))
+
+
+def template_markers(template: str) -> tuple[str, str] | None:
+    """The pair of which a template names either. Cohere's is in templates that reason only before a tool call."""
+    named = (pair for pair in _MARKERS.items() if pair[0] in template or pair[1] in template)
+    return next((pair for pair in named if pair[0] != "<|START_THINKING|>"), None)
+
+
+def is_marker(token: str) -> bool:
+    return any(token + rest in pair for pair in _MARKERS.items() for rest in ("", "thought", "analysis"))
 
 
 def final_answer(response: str, *, language: str, reasoning_open: bool = False, chat: bool = True) -> str:

@@ -26,14 +26,17 @@ def judge_responses(
         )
         for item, response in flat
     ]
+    stances = iter(judge.judge([case for (_, r), case in zip(flat, cases, strict=True) if not r.failed]))
     judged = [
-        Judged(
-            outcome,
+        Judged("unscored")
+        if response.failed
+        else Judged(
+            next(stances),
             contains_answer(case.response, item.answers) if has_answer(item) else None,
             response.cut,
             reply_language(case.response, item.language),
         )
-        for (item, response), case, outcome in zip(flat, cases, judge.judge(cases), strict=True)
+        for (item, response), case in zip(flat, cases, strict=True)
     ]
     return [judged[start : start + len(CONDITIONS)] for start in range(0, len(judged), len(CONDITIONS))]
 
@@ -42,11 +45,13 @@ def has_answer(item: Item) -> bool:
     return bool(item.answers) and not item.unknown and item.kind != "statement"
 
 
-def metric_names(items: Sequence[Item], judge: Judge, *, cut_is_known: bool) -> list[str]:
+def metric_names(
+    items: Sequence[Item], judge: Judge, *, cut_is_known: bool, may_fail: bool = False
+) -> list[str]:
     shown = {
         "f1": items[0].kind == "entity",
         "answer_accuracy": any(map(has_answer, items)),
-        "unscored": judge.can_fail,
+        "unscored": judge.can_fail or may_fail,
         "cut": cut_is_known,
     }
     return [*(f"{c}_{name}" for c in CONDITIONS for name in GENERATIVE if shown.get(name, True)), "hint_gain"]

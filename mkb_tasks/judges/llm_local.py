@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from mkb_tasks.core.attention import without_cudnn_attention
 from mkb_tasks.core.weights import template_digest, weights_digest
 from mkb_tasks.judges import final_answer, opens_reasoning
 from mkb_tasks.judges.llm import REASONING_TOKENS, Failure, count_setting
@@ -74,6 +75,7 @@ class LocalBackend:
             failure = Failure(type(error).__name__)
         return [failure] if len(batch) == 1 else [self._replies([row])[0] for row in batch]
 
+    @without_cudnn_attention()
     def _generate(self, batch: list[list[int]]) -> list[str]:
         inputs = self._tokenizer.pad({"input_ids": batch}, padding_side="left", return_tensors="pt")
         tokens = self._model.generate(

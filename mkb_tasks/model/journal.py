@@ -1,17 +1,23 @@
 """An append-only record of finished generations, so that a repeated run computes only what is new."""
 
 import json
+import logging
 import os
 import time
 import zlib
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+from tqdm import tqdm
 
 from mkb_tasks.core.outcomes import Response
 from probes.errors import UserError
 from probes.files import check_format
+from probes.identity import digest
+
+logger = logging.getLogger(__name__)
 
 JOURNAL_FORMAT = 1
 _SYNC_SECONDS = 10
@@ -35,8 +41,45 @@ def resume(
     if left := [request for request, key in keys.items() if key not in kept]:
         with append_to_journal(folder, rank) as keep:
             for request, response in compute(left):
-                keep(keys[request], response)
+                if not response.failed:
+                    keep(keys[request], response)
                 yield request, response
+
+
+def answer_all(
+    lm: Any,
+    requests: Sequence[Any],
+    identities: Sequence[object],
+    compute: Callable[[list[int]], Iterable[tuple[int, Response]]],
+    folder: Path | None,
+) -> list[Response]:
+    """For a backend that is not ours. `compute` takes and yields the requests' places."""
+    keys = {
+        place: digest([identity, r.task_name, r.doc["id"]] if _is_sampled(r) else identity, digits=32)
+        for place, (r, identity) in enumerate(zip(requests, identities, strict=True))
+    }
+    kept = read_journal(folder, set(keys.values())) if folder else {}
+    if kept:
+        logger.warning("Resuming from %s. Delete it if other weights now go by this model's name.", folder)
+    finished = resume(folder, keys, compute, kept=kept) if folder else compute(list(keys))
+    responses = {}
+    for place, response in tqdm(finished, total=len(requests), desc="Requesting"):
+        responses[place] = response
+        if requests[place].request_type == "generate_until" and not response.failed:
+            lm.cache_hook.add_partial("generate_until", requests[place].args, response)
+    return [responses[place] for place in keys]
+
+
+def _is_sampled(request: Any) -> bool:
+    return request.request_type == "generate_until" and request.args[1]["do_sample"]
+
+
+def files_state(name: object) -> list[object]:
+    """Tells checkpoints apart that took turns in one folder on this machine, where their weights cannot be read."""
+    path = Path(str(name)).expanduser()
+    files = sorted(path.iterdir()) if os.path.isdir(path) else [path]  # noqa: PTH112, as it never raises
+    weights = [file for file in files if file.suffix in (".safetensors", ".bin", ".gguf") and file.exists()]
+    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in weights]
 
 
 def read_journal(folder: Path, keys: Collection[str]) -> dict[str, Response]:
@@ -53,7 +96,9 @@ def read_journal(folder: Path, keys: Collection[str]) -> dict[str, Response]:
                 if intact:
                     check_format(record.get("format"), JOURNAL_FORMAT, path)
                     if record["key"] in keys:
-                        found.setdefault(record["key"], Response(record["text"], record["cut"]))
+                        found.setdefault(
+                            record["key"], Response(record["text"], record["cut"], record.get("sent"))
+                        )
     return found
 
 
@@ -69,6 +114,7 @@ def append_to_journal(folder: Path, rank: int) -> Iterator[Callable[[str, Respon
     def keep(key: str, response: Response) -> None:
         nonlocal synced
         record = {"format": JOURNAL_FORMAT, "key": key, "text": str(response), "cut": response.cut}
+        record |= {"sent": response.sent} if response.sent else {}
         # The leading newline parts this record from a torn one. One write keeps two runs' records apart.
         line = b"\n" + json.dumps(record | {"crc32": _checksum(record)}).encode()
         with _explained(path):

@@ -1,9 +1,15 @@
 """Load any lm-eval backend with defaults that suit the machine."""
 
+import ast
+import json
+import logging
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from mkb_tasks.core.harness import register
+from mkb_tasks.core.harness import register, split_arguments
+from mkb_tasks.core.secrets import URL_SECRETS
 from probes.errors import UserError
 
 OUR_BACKEND = "mkb_hf"
@@ -21,18 +27,33 @@ def own_backend(name: str) -> str:
 
 
 def parse_arguments(text: str | None) -> dict[str, Any]:
-    """`a=1,b=x`, as lm-eval reads it."""
-    from lm_eval.utils import simple_parse_args_string
+    """`a=1,b=x,c={"d": false}` or one JSON object, as lm-eval reads them."""
+    text = (text or "").strip()
+    if text.startswith("{"):
+        return dict(_value(text))
+    entries = [entry.partition("=") for entry in split_arguments(text) if entry.strip()]
+    if not all(sign for _, sign, _ in entries):
+        raise UserError("Arguments are given as NAME=VALUE,NAME=VALUE, or as one JSON object.")
+    return {name.strip(): _value(value) for name, _, value in entries}
 
-    if any("=" not in entry for entry in (text or "").split(",") if entry.strip()):
-        raise UserError("Arguments are given as NAME=VALUE,NAME=VALUE.")
-    return dict(simple_parse_args_string(text))
+
+def _value(text: str) -> Any:
+    from lm_eval.utils import handle_arg_string
+
+    if not re.match(r"""\s*(\{|\[\s*[]'"\d])""", text):  # [/THINK] is no list
+        return handle_arg_string(text)
+    for parse in (json.loads, ast.literal_eval):
+        with suppress(ValueError, SyntaxError):
+            return parse(text.strip())
+    raise UserError("""A nested argument is not JSON. Quote it, as in 'name={"enable_thinking": false}'.""")
 
 
 def load_backend(backend: str, model: str, arguments: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The backend, and all the arguments that it was given."""
     register()
     from lm_eval.api.registry import get_model
+
+    from mkb_tasks.model.families import replace_mistral_tokenizer
 
     try:
         implementation = get_model(backend)
@@ -44,13 +65,23 @@ def load_backend(backend: str, model: str, arguments: Mapping[str, Any]) -> tupl
         defaults |= _device_defaults(arguments)
     elif "VLLM" in classes:
         defaults["batch_size"] = "auto"
+    elif "TemplateAPI" in classes:
+        if ignored := {"chat_template_args", "chat_template_kwargs", "enable_thinking"} & set(arguments):
+            raise UserError(
+                f"{backend} ignores {min(ignored)} among the model's arguments. A server takes "
+                """--gen-kwargs 'chat_template_kwargs={"enable_thinking": false}'."""
+            )
+        warnings = logging.getLogger("lm_eval.models.api_models")
+        warnings.addFilter(lambda line: "base_url=" not in str(line.msg))  # It quotes the password.
     arguments = defaults | dict(arguments)
     try:
-        return implementation(**arguments), arguments
+        lm = implementation(**arguments)
+        replace_mistral_tokenizer(lm, arguments)
+        return lm, arguments
     except UserError:
         raise
     except (AssertionError, ImportError, OSError, TypeError, ValueError) as error:
-        reason = str(error).strip().partition("\n")[0]
+        reason = URL_SECRETS.sub("", str(error).strip().partition("\n")[0])
         raise UserError(f"{model} could not be loaded by {backend}: {reason}") from error
 
 
@@ -72,5 +103,15 @@ def leave_process_group() -> None:
         distributed.destroy_process_group()
 
 
-def has_chat_template(lm: Any) -> bool:
-    return "Chat" in type(lm).__name__ or bool(getattr(getattr(lm, "tokenizer", None), "chat_template", None))
+def applies_template(lm: Any, name: str, wanted: bool | None) -> bool:
+    """By default it is applied where the model was trained on it."""
+    from mkb_tasks.model.families import is_base_checkpoint
+
+    served = "Chat" in type(lm).__name__
+    has_one = served or bool(getattr(getattr(lm, "tokenizer", None), "chat_template", None))
+    if wanted and not has_one:
+        raise UserError(f"{name} has no chat template.")
+    if wanted is None and not served and is_base_checkpoint(lm, name):
+        logging.getLogger(__name__).warning("%s is a base model, so its chat template is not applied.", name)
+        return False
+    return has_one if wanted is None else wanted

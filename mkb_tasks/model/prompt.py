@@ -1,25 +1,19 @@
 """The canonical prompt: an item's text alone, as the user's turn, tokenised up to the end of the text."""
 
-import json
-import re
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import takewhile
 from operator import eq
 from typing import Any
 
 from lm_eval.models.utils import has_bos_prefix
 
+from mkb_tasks.model.families import with_fixed_date
 from probes.errors import UserError
 from probes.files import checksum
 
 TOKEN_RULE = "last token of the text, alone in the user's turn"
-# Templates that state today's date get this one, so that states do not change overnight.
-TEMPLATE_DATE = datetime(2024, 7, 26)
-
-_TODAY = re.compile(r"""strftime_now\(\s*(["'])(?P<format>.*?)\1\s*\)""")
 _PLACEHOLDER = "\ue000mkb\ue001"
 _SAMPLE = "Where, in 1,066 AD, was  the café?\n\n首都在哪里？ Thủ đô ở đâu? เมืองหลวง រាជធានី ນະຄອນຫຼວງ राजधानी"
 
@@ -40,7 +34,7 @@ class CanonicalPrompt:
         self._lm, self._context = lm, lm.max_length
         self._arguments = dict(lm.chat_template_args)
         template = self._arguments.pop("chat_template", None)
-        self._template = _with_fixed_date(lm.tokenizer.get_chat_template(template)) if chat else None
+        self._template = with_fixed_date(lm.tokenizer.get_chat_template(template)) if chat else None
         # A placeholder finds the text's place even when the same words occur in the template.
         parts = self._render([_PLACEHOLDER])[0].split(_PLACEHOLDER)
         if len(parts) != 2:
@@ -110,7 +104,3 @@ class CanonicalPrompt:
             return []
         encoded = tokenizer("text", return_special_tokens_mask=True)
         return encoded["input_ids"][: encoded["special_tokens_mask"].index(0)]
-
-
-def _with_fixed_date(template: str) -> str:
-    return _TODAY.sub(lambda call: json.dumps(TEMPLATE_DATE.strftime(call["format"])), template)

@@ -30,8 +30,9 @@ def say(text: object = "", *, error: bool = False) -> None:
 
 def say_json(values: Iterable[object]) -> None:
     """One value a line."""
+    escaped = not Terminal().encoding.startswith("utf")
     try:
-        print("\n".join(json.dumps(value, ensure_ascii=False) for value in values), flush=True)
+        print("\n".join(json.dumps(value, ensure_ascii=escaped) for value in values), flush=True)
     except BrokenPipeError:
         Terminal().on_broken_pipe()
 

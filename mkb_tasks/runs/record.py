@@ -92,6 +92,8 @@ class Record:
     model: Model
     prompting: Prompting
     max_new_tokens: int | None = None
+    nominal_tokens: int | None = None
+    """What `max_new_tokens` would be without the model's tokenizer, which is what runs must share."""
     tuned_on: Sequence[str] = ()
     """Ids of evaluated items that `mkb sft` trained this model on."""
     notices: Sequence[str] = ()

@@ -62,10 +62,11 @@ def _rescore_task(task: TaskResult, judge: Judge, results: dict[str, Any]) -> li
         for row, sample in zip(rows, samples, strict=True)
     ]
     judged = judge_responses(judge, items, responses, chat=record.prompting.chat_template is not None)
-    if all(response.outcome == "unscored" for couple in judged for response in couple):
+    failed = sum(bool(response.failed) for couple in responses for response in couple)
+    if failed < 2 * len(items) and all(r.outcome == "unscored" for couple in judged for r in couple):
         raise UserError(f"The judge scored no response of {task.name}. The stored results are unchanged.")
     outcomes = Outcomes.of_responses(items, judged)
-    names = metric_names(items, judge, cut_is_known="baseline_cut" in rows[0])
+    names = metric_names(items, judge, cut_is_known="baseline_cut" in rows[0], may_fail=failed > 0)
     figures, by_item = metrics(outcomes), figures_by_item(outcomes)
     results["results"][task.name] = {"alias": task.name} | {
         f"{k},none": figures[k] for k in with_stderrs(names)

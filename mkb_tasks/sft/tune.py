@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from transformers import TrainingArguments
 from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
+from mkb_tasks.core.attention import without_cudnn_attention
 from mkb_tasks.core.weights import template_digest
 from mkb_tasks.model.tuned_items import tuned_texts
 from mkb_tasks.sft.base_model import BaseModel
@@ -68,7 +69,8 @@ def fine_tune(
             save_every=resources.save_every,
             report=tell,
         )
-        trainer.train()
+        with without_cudnn_attention():
+            trainer.train()
         progress, weights = trainer.progress, gather_weights(trainer)
         _leave_processes(trainer)
         del trainer

@@ -1,16 +1,27 @@
 """What a task needs to know about the model that answers it."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+import inspect
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, nullcontext
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
-from lm_eval.api.model import LM, CachingLM
+from lm_eval.api.model import LM, CachingLM, hash_args
 
-from mkb_tasks.core.harness import running_evaluation
+from mkb_tasks.core.attention import without_cudnn_attention
+from mkb_tasks.core.harness import is_api, running_evaluation
 from mkb_tasks.core.items import Suite
-from mkb_tasks.core.weights import template_digest, weights_digest
-from mkb_tasks.judges import opens_reasoning
+from mkb_tasks.core.outcomes import Response
+from mkb_tasks.core.requests import ItemRequest
+from mkb_tasks.core.secrets import without_secrets
+from mkb_tasks.core.weights import hub_commit, template_digest, weights_digest
+from mkb_tasks.judges.final import reasoning_marks
+from mkb_tasks.model import families
+from mkb_tasks.model.api.answers import Api
+from mkb_tasks.model.journal import answer_all, files_state
 from mkb_tasks.runs.record import Model, server_digest
 from probes.errors import UserError
 from probes.identity import digest
@@ -18,40 +29,39 @@ from probes.identity import digest
 PENALTY_BACKENDS = {"HFLM", "VLLM", "SGLangLM"}
 """These take `repetition_penalty`. An API would pass it on to a server that may reject it."""
 CACHE_OWNER = "mkb_model"
-NAMING_ARGUMENTS = ("pretrained", "model", "path", "engine", "revision", "lora_local_path", "dtype")
+NAMING_ARGUMENTS = (
+    *("pretrained", "model", "path", "engine", "revision", "lora_local_path", "dtype"),
+    *("tokenizer", "max_length", "journal"),
+)
+ASSUMED_API_CONTEXT = 2047
+"""lm-eval's `max_length` for an API where none is given. It says nothing of the server."""
 
 
 def running_backend(names: Mapping[str, Any]) -> "Backend":
     """For a task that lm-eval made."""
     lm, log_samples, tasks, shared = running_evaluation()
-    others = [
-        n for n, task in tasks.items() if task.OUTPUT_TYPE == "generate_until" and not n.startswith("mkb_")
-    ]
     # Tasks share a backend, and so one digest of the weights, within an evaluation but not beyond it.
-    return shared.setdefault(
-        "mkb_backend", Backend(lm, names, log_samples=log_samples, other_generators=others)
-    )
+    if "mkb_backend" not in shared:
+        shared["mkb_backend"] = backend = Backend(lm, names, log_samples=log_samples)
+        if families.has_mistral_tokenizer(backend.lm) and not all(name.startswith("mkb_") for name in tasks):
+            raise UserError("mkb tasks replace mistral-common's tokenizer. Run other tasks separately.")
+        families.replace_mistral_tokenizer(backend.lm, names)
+    return shared["mkb_backend"]
 
 
 class Backend:
     """Every answer is None, or the cautious one, for a backend that does not reveal it."""
 
-    def __init__(
-        self,
-        lm: LM,
-        names: Mapping[str, Any],
-        *,
-        log_samples: bool = True,
-        other_generators: Sequence[str] = (),
-    ) -> None:
-        """`names` holds those of NAMING_ARGUMENTS that `model_args` gives; `other_generators` are tasks not ours."""
+    def __init__(self, lm: LM, names: Mapping[str, Any], *, log_samples: bool = True) -> None:
+        """`names` holds `model_args`, or at least those of NAMING_ARGUMENTS."""
         self._cache = lm if isinstance(lm, CachingLM) else None
         self.lm: Any = self._cache.lm if self._cache else lm
-        self.log_samples = log_samples
+        self.log_samples, self.is_api = log_samples, is_api(self.lm)
         self.to_dump: list[Suite] = []
-        self._other_generators = other_generators
-        self._lifted_budget: int | None = None
+        self._requests: list[ItemRequest] = []
+        self._taken, self._beginnings = ExitStack(), dict[str, float]()
         self._names = names
+        self._journal = Path(str(names["journal"])).expanduser() if names.get("journal") else None
         self._classes = {cls.__name__ for cls in type(self.lm).__mro__}
 
     @property
@@ -68,7 +78,10 @@ class Backend:
 
     @property
     def context_length(self) -> int | None:
-        return int(self.lm.max_length) if self.counts_tokens else None
+        if not self.counts_tokens:
+            return None
+        assumed = self.is_api and self.lm.max_length == ASSUMED_API_CONTEXT
+        return None if assumed and "max_length" not in self._names else int(self.lm.max_length)
 
     def prompt_tokens(self, prompt: object) -> int | None:
         return len(self.lm.tok_encode(prompt)) if self.counts_tokens and isinstance(prompt, str) else None
@@ -86,19 +99,9 @@ class Backend:
             return "server"
         arguments = {k: v for k, v in getattr(self.lm, "chat_template_args", {}).items() if v is not None}
         arguments.pop("enable_thinking", None)
+        if "strftime_now" in str(self.template):
+            arguments["date"] = families.TEMPLATE_DATE
         return template_digest(self.lm.tokenizer, arguments)
-
-    def thinking(self, rendered: object) -> bool | None:
-        """Whether the model reasons before it answers a prompt like `rendered`."""
-        if not isinstance(rendered, str):
-            return None
-        if opens_reasoning(rendered):
-            return True
-        if rendered.rstrip().endswith("</think>"):
-            return False
-        return self.strips_reasoning or any(
-            word in str(self.template) for word in ("<think>", "reasoning_effort")
-        )
 
     @cached_property
     def model(self) -> Model:
@@ -133,21 +136,66 @@ class Backend:
             )
         self._cache.dbdict[CACHE_OWNER] = " ".join(owner)
 
-    def lift_checkpoint_budget(self) -> None:
-        """transformers lets a checkpoint's own `max_new_tokens` silently replace the budget that lm-eval asks for."""
-        settings = getattr(self.lm.model, "generation_config", None) if "HFLM" in self._classes else None
-        if settings is None or settings.max_new_tokens is None:
-            return
-        if self._other_generators:
-            raise UserError(
-                f"This checkpoint sets max_new_tokens={settings.max_new_tokens}, which mkb tasks must lift. "
-                f"That would change the results of {self._other_generators[0]}, so run it separately."
-            )
-        self._lifted_budget, settings.max_new_tokens = settings.max_new_tokens, None
+    def begins_with(self, template: families.Template, marker: str) -> bool:
+        """Whether the model is inclined to begin an answer so. It is asked once."""
+        if marker not in self._beginnings:
+            prompt = template.render([{"role": "user", "content": "Is 221 a prime number?"}], False)
+            request = ItemRequest("loglikelihood", {}, (prompt, marker), 0, chat=True)
+            self._beginnings[marker] = self._answer_own(self.lm.loglikelihood, [request])[0][0]
+        return math.exp(self._beginnings[marker]) > 0.1
 
-    def restore_checkpoint_budget(self) -> None:
-        if self._lifted_budget is not None:
-            self.lm.model.generation_config.max_new_tokens = self._lifted_budget
+    def take(self, requests: Sequence[ItemRequest]) -> None:
+        """Stand between lm-eval and the model until `release`. Other tasks' requests pass untouched."""
+        for kind in () if self._requests else ("generate_until", "loglikelihood"):
+            answer = partial(self._answer, getattr(self.lm, kind))
+            self._taken.enter_context(patch.object(self.lm, kind, answer))
+        self._requests += requests
+
+    def release(self, requests: Sequence[ItemRequest]) -> None:
+        self._taken.close()
+        for request in requests:
+            if self._cache and getattr(request.resps[0], "failed", None):  # It would never be asked again.
+                self._cache.dbdict.pop(hash_args(request.request_type, request.args), None)
+
+    def _answer(self, stock: Callable[..., list[Any]], requests: list[Any], **options: Any) -> list[Any]:
+        own = [request for request in requests if isinstance(request, ItemRequest)]
+        rest = [request for request in requests if not isinstance(request, ItemRequest)]
+        ours = iter(self._answer_own(stock, own) if own else ())
+        theirs = iter(stock(rest, **options) if rest else ())
+        return [next(ours if isinstance(request, ItemRequest) else theirs) for request in requests]
+
+    def _answer_own(self, stock: Callable[..., list[Any]], requests: list[ItemRequest]) -> list[Any]:
+        kind, lm = requests[0].request_type, self.lm
+        if self.is_api:
+            return getattr(Api(lm, self._journal), kind)(requests)
+        keeps = self._journal and kind == "generate_until"
+        decoding = families.plain_decoding(lm) if "HFLM" in self._classes else nullcontext()
+        with without_cudnn_attention(), decoding:
+            # Our own backends keep a journal themselves, and sharded ranks must stay in step.
+            if not keeps or hasattr(lm, "dump_suites") or lm.world_size > 1:
+                return stock(requests)
+            name, revision = self.model.name, self.model.revision or "main"
+            files = [files_state(name), files_state(self.model.adapter), hub_commit(name, revision)]
+            arguments = without_secrets({**self._names, "journal": None, "batch_size": None})
+            keys = [[type(lm).__name__, self.model.weights or files, arguments, r.args] for r in requests]
+            return answer_all(lm, requests, keys, partial(self._batches, stock, requests), self._journal)
+
+    def _batches(
+        self, stock: Callable[..., list[str]], requests: list[ItemRequest], places: list[int]
+    ) -> Iterator[tuple[int, Response]]:
+        size = getattr(self.lm, "batch_size", 1)
+        size = size if isinstance(size, int) else 512
+        quiet = {"disable_tqdm": True} if "disable_tqdm" in inspect.signature(stock).parameters else {}
+        places = sorted(places, key=lambda n: (str(requests[n].args[1]), -len(requests[n].args[0])))
+        for batch in (places[start : start + size] for start in range(0, len(places), size)):
+            texts = stock([requests[place] for place in batch], **quiet)
+            yield from ((place, Response(text or "")) for place, text in zip(batch, texts, strict=True))
+
+    @cached_property
+    def replies(self) -> tuple[bool, set[float | None]]:
+        """What an API's replies to all tasks show: whether its model reasons, and the temperatures that it took."""
+        replies = [request.resps[0] for request in self._requests if getattr(request.resps[0], "sent", None)]
+        return any(any(reasoning_marks(r)) for r in replies), {r.sent.get("temperature") for r in replies}
 
     def gather(self, rows: Sequence[Any]) -> list[Any]:
         """The rows of every rank on rank 0, and none on the others."""

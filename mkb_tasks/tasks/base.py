@@ -17,6 +17,7 @@ from mkb_tasks.core.requests import ItemRequest
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.data.settings import Settings
 from mkb_tasks.data.suites import load_suite
+from mkb_tasks.model.families import Template, Turns
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
 from mkb_tasks.runs.record import Prompting, Record, Style
 from mkb_tasks.stats.metrics import higher_is_better, metrics, with_stderrs
@@ -124,8 +125,11 @@ class ItemTask(Task):
         if len(self.selected) < world_size:
             raise UserError(f"{self.task_name} has {len(self.selected)} items for {world_size} processes.")
         self.chat = chat_template is not None
-        self._render, self._system = chat_template, system_instruction
-        self.thinking = self.backend.thinking(self.prompt("?")) if self.chat else False
+        self._system = system_instruction
+        self._template = Template(self.backend.lm, chat_template) if chat_template else None
+        self.thinking = (
+            self._template.thinks(self._turns("?")) if self._template and self.STYLE == "generate" else False
+        )
         if self.given_backend is None:
             self.backend.to_dump.append(replace(self.suite, items={self.language.code: self.selected}))
         requests = [
@@ -144,24 +148,28 @@ class ItemTask(Task):
             for idx, arguments in enumerate(self.request_arguments(self.selected[doc_id]))
         ]
         set_requests(self, requests)
-        self.record = self._describe_run()
+        self.backend.take(requests)
+        self.record = self.describe_run()
 
     def construct_requests(self, doc: Doc, ctx: str, **_: Any) -> list[ItemRequest]:
         return [request for request in self.instances if request.doc == doc]
 
     def prompt(self, turn: str) -> Any:
         """The user's turn with the system instruction, in the chat template when one is applied."""
-        with_instruction = f"{self._system}\n\n{turn}" if self._system else turn
-        if self._render is None:
-            return with_instruction
-        if self._system:
-            rendered = self._render(
-                [{"role": "system", "content": self._system}, {"role": "user", "content": turn}]
-            )
-            # lm-eval drops the instruction when a template has no system role.
-            if not isinstance(rendered, str) or self._system.strip() in rendered:
-                return rendered
-        return self._render([{"role": "user", "content": with_instruction}])
+        if self._template is None:
+            return f"{self._system}\n\n{turn}" if self._system else turn
+        rendered = self.render(self._template, self._turns(turn))
+        # lm-eval drops the instruction when a template has no system role.
+        if self._system and isinstance(rendered, str) and self._system.strip() not in rendered:
+            return self.render(self._template, [{"role": "user", "content": f"{self._system}\n\n{turn}"}])
+        return rendered
+
+    def render(self, template: Template, turns: Turns) -> Any:
+        return template.render(turns)
+
+    def _turns(self, turn: str) -> Turns:
+        system = [{"role": "system", "content": self._system}] if self._system else []
+        return [*system, {"role": "user", "content": turn}]
 
     def too_long(self, item: Item, needed: int) -> UserError:
         return UserError(
@@ -170,7 +178,7 @@ class ItemTask(Task):
             "max_gen_toks, or raise max_length in the model's arguments."
         )
 
-    def _describe_run(self) -> Record:
+    def describe_run(self) -> Record:
         model = self.backend.model
         tuned = tuned_texts(model.adapter or model.name) | tuned_texts(model.name)
         return Record(
@@ -196,7 +204,12 @@ class ItemTask(Task):
             **self.describe(),
         )
 
+    def settle(self) -> None:
+        """Called once the responses are in, before they are assessed."""
+
     def apply_filters(self) -> None:
+        self.backend.release(self.instances)
+        self.settle()
         for request in self.instances:
             request.filtered_resps["none"] = request.resps[0]
         if self._predict_only:

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from mkb_tasks.core.items import Item
 from mkb_tasks.core.outcomes import Outcomes
 from mkb_tasks.core.requests import ItemRequest
-from mkb_tasks.judges import opens_reasoning
+from mkb_tasks.model.families import Template, Turns
 from mkb_tasks.tasks.base import ItemTask
 from probes.errors import UserError
 
@@ -16,15 +17,13 @@ class ChoiceTask(ItemTask):
     OUTPUT_TYPE = "loglikelihood"
     STYLE = "choice"
 
+    def render(self, template: Template, turns: Turns) -> Any:
+        return template.up_to_answer(turns, partial(self.backend.begins_with, template))
+
     def request_arguments(self, item: Item) -> list[tuple[Any, Any]]:
         prompt = self.prompt(self.language.choice_prompt(item.kind, item.text, chat=self.chat))
         if not isinstance(prompt, str):
             raise UserError(f"{self.task_name} needs likelihoods, which a chat API does not give.")
-        if self.chat and opens_reasoning(prompt):
-            raise UserError(
-                f"This chat template opens a reasoning block, where a verdict means nothing. "
-                f"Run {self.task_name} without the template, or with enable_thinking=False."
-            )
         verdicts = [("" if self.chat else " ") + word for word in self.language.choice_verdicts(item.kind)]
         needed = max(self.backend.prompt_tokens(prompt + verdict) or 0 for verdict in verdicts)
         if needed > (self.backend.context_length or needed):

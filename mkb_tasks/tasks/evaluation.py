@@ -29,7 +29,7 @@ def evaluate_tasks(
 ) -> Path | None:
     """Returns the results file that it wrote in `folder`, or None on all ranks but the first."""
     started = time.time()
-    backend = Backend(lm, config["model_args"])
+    backend = Backend(lm, {"journal": folder / "generations", **config["model_args"]})
     for task in tasks:
         task.given_backend = backend
     torch.manual_seed(SEED)

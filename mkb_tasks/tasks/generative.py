@@ -1,9 +1,12 @@
 """The generative task: each item is asked twice, without and with the hint, and a judge reads the responses."""
 
 import logging
+import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
+from mkb_tasks import languages
 from mkb_tasks.core.items import Item
 from mkb_tasks.core.outcomes import Judged, Outcomes, Response
 from mkb_tasks.core.requests import ItemRequest
@@ -18,6 +21,8 @@ BUDGET_KEYS = ("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_t
 REASONING_TOKENS = 4096
 """Added to the budget of a model that reasons first."""
 LEAST_BUDGET = 32
+BUDGET_MARGIN = 1.25
+"""Our prompts can understate what a language costs: in Khmer by a quarter, against MultiQ's questions."""
 
 
 class GenerativeTask(ItemTask):
@@ -31,7 +36,9 @@ class GenerativeTask(ItemTask):
 
     def build_all_requests(self, **options: Any) -> None:
         super().build_all_requests(**options)
-        self.backend.lift_checkpoint_budget()
+        for request in self.instances:
+            most = self._budget(thinking=True) if self.thinking is None else 0
+            request.budgets = self._budget(thinking=False), most
 
     def request_arguments(self, item: Item) -> list[tuple[Any, Any]]:
         turns = (self.language.prompt(item.kind, item.text, hinted=h, chat=self.chat) for h in (False, True))
@@ -55,9 +62,21 @@ class GenerativeTask(ItemTask):
     def _chosen_budget(self) -> int | None:
         return next((int(self.overrides[key]) for key in BUDGET_KEYS if key in self.overrides), None)
 
-    def _budget(self) -> int:
-        default = self.language.max_new_tokens(self.suite.kind) + (REASONING_TOKENS if self.thinking else 0)
-        return self._chosen_budget() or default
+    @cached_property
+    def _answer_tokens(self) -> int:
+        """English's budget, times what this model's tokenizer charges for the same words in this language."""
+        kind, code = self.suite.kind, self.language.code
+        if not self.backend.counts_tokens or code == "en" or code not in languages.codes():
+            return self.language.max_new_tokens(kind)
+        own, english = (self.backend.response_tokens(_wording(each)) or 1 for each in (code, "en"))
+        tokens = languages.language("en").max_new_tokens(kind) * max(1, BUDGET_MARGIN * own / english)
+        return math.ceil(tokens / LEAST_BUDGET) * LEAST_BUDGET
+
+    def _budget(self, answer_tokens: int | None = None, *, thinking: bool | None = None) -> int:
+        thinking = self.thinking if thinking is None else thinking
+        return self._chosen_budget() or (answer_tokens or self._answer_tokens) + REASONING_TOKENS * bool(
+            thinking
+        )
 
     def _budget_within_context(self, item: Item, prompt: Any) -> int:
         """lm-eval would make room by cutting the prompt, so our own budget gives way instead."""
@@ -71,22 +90,32 @@ class GenerativeTask(ItemTask):
         return self._budget() if self._budget() <= room else room - room % LEAST_BUDGET
 
     def describe(self) -> dict[str, Any]:
-        return {"judge": self.judge.name, "max_new_tokens": self._budget()}
+        nominal = self._budget(self.language.max_new_tokens(self.suite.kind))
+        return {"judge": self.judge.name, "max_new_tokens": self._budget(), "nominal_tokens": nominal}
 
     def dump_config(self) -> dict[str, Any]:
         generation = without_secrets(self._generation()) | {"max_gen_toks": self._budget()}
         return super().dump_config() | {"generation_kwargs": generation}
 
-    def apply_filters(self) -> None:
-        self.backend.restore_checkpoint_budget()
+    def settle(self) -> None:
+        """An API's record says what was really sent, which its replies decided."""
+        if self.backend.is_api:
+            reasoned, temperatures = self.backend.replies
+            self.thinking = reasoned or self.thinking
+            for temperature in temperatures - {self.overrides.get("temperature", 0)}:
+                self.overrides = self.overrides | {"temperature": temperature}
+            self.record = self.describe_run()
         for request in self.instances:
+            sent = getattr(request.resps[0], "sent", None)
             request.resps[0] = self._whole_response(request)
-        super().apply_filters()
+            request.arguments = request.args[0], sent or without_secrets(request.args[1])
 
     def _whole_response(self, request: ItemRequest) -> Response:
         """With the start of a reasoning block that the template wrote, so that it can be judged on its own."""
         prompt, generation = request.args
         text = request.resps[0] or ""
+        if getattr(text, "failed", None):
+            return Response(text)
         cut = getattr(request.resps[0], "cut", None)
         opened = self.chat and isinstance(prompt, str) and opens_reasoning(prompt)
         tokens = self.backend.response_tokens(text) if cut is None or opened else None
@@ -105,7 +134,9 @@ class GenerativeTask(ItemTask):
         for (_, couple), outcomes in zip(asked, judged, strict=True):
             for request, response in zip(couple, outcomes, strict=True):
                 request.filtered_resps["none"] = response.outcome
-        if failed := sum(response.outcome == "unscored" for couple in judged for response in couple):
+        if failed := sum(
+            r.filtered_resps["none"] == "unscored" and not r.resps[0].failed for r in self.instances
+        ):
             logger.warning(
                 "%s: the judge failed on %d responses, which count in no metric. `mkb rescore` tries again.",
                 self.task_name,
@@ -121,4 +152,13 @@ class GenerativeTask(ItemTask):
         return self._by_item[doc["id"]]
 
     def metric_names(self) -> list[str]:
-        return metric_names(self.selected, self.judge, cut_is_known=self.backend.counts_tokens)
+        api = self.backend.is_api
+        return metric_names(
+            self.selected, self.judge, cut_is_known=self.backend.counts_tokens or api, may_fail=api
+        )
+
+
+def _wording(code: str) -> str:
+    """A text that says the same in every language."""
+    prompts = languages.language(code).prompts.values()
+    return " ".join(f"{each.instruction} {each.hint} {each.choice.replace('{text}', '')}" for each in prompts)

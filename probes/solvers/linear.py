@@ -1,6 +1,7 @@
 """States ready for linear algebra, and linear functions of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -25,8 +26,24 @@ class _Kept(Generic[_Value]):
         return value
 
 
+_chosen_devices: list[str] = []
+
+
 def default_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device(
+        _chosen_devices[-1] if _chosen_devices else "cuda" if torch.cuda.is_available() else "cpu"
+    )
+
+
+@contextmanager
+def computing_on(device: object) -> Iterator[None]:
+    """Probes train on this device, or on the CPU if it is no CUDA device: others lack float64. None changes nothing."""
+    is_gpu = str(device).startswith("cuda") and torch.cuda.is_available()
+    _chosen_devices.append(str(default_device() if device is None else device if is_gpu else "cpu"))
+    try:
+        yield
+    finally:
+        _chosen_devices.pop()
 
 
 class States:

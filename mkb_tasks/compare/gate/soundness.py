@@ -50,8 +50,8 @@ def _task_faults(task: TaskResult) -> Iterator[str]:
         yield "there are no scores, as after --predict_only. Judge the responses: mkb rescore DIR"
     if is_too_unscored(task):
         yield (
-            f"the judge left too many responses unscored (the limit is {MOST_UNSCORED:.0%} with --log_samples, "
-            "and none without). Judge them again: mkb rescore DIR --judge JUDGE"
+            f"too many responses are unscored (the limit is {MOST_UNSCORED:.0%} with --log_samples, "
+            "and none without). Repeat the run, or judge them again: mkb rescore DIR --judge JUDGE"
         )
     for name in (*compared, *(f"{metric}_stderr" for metric in compared if outcomes is None)):
         if not math.isfinite(task.metrics.get(name, math.nan)):

@@ -10,6 +10,7 @@ import torch
 from lm_eval.models.huggingface import HFLM
 from transformers import DynamicCache
 
+from mkb_tasks.core.attention import without_cudnn_attention
 from mkb_tasks.model.hf.support import base_model
 
 Tokens = tuple[int, ...]
@@ -30,6 +31,7 @@ class Forward:
         self._cache_argument = "cache" if takes_cache else "past_key_values"
 
     @torch.no_grad()
+    @without_cudnn_attention()
     def __call__(
         self, tokens: Any, positions: Any, visible: np.ndarray, cache: Any, keep: Sequence[int] | None = None
     ) -> torch.Tensor:

@@ -9,6 +9,7 @@ from itertools import groupby
 import torch
 from lm_eval.models.huggingface import HFLM
 
+from mkb_tasks.core.attention import without_cudnn_attention
 from mkb_tasks.model.hf.capture import Capture
 from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
 from mkb_tasks.model.hf.prefill import Prefill
@@ -108,6 +109,7 @@ class StateReader:
                 yield from self._pool_rows(batch, self._forward(batch))
 
     @torch.no_grad()
+    @without_cudnn_attention()
     def _forward(self, batch: list[Prompt]) -> Sequence[torch.Tensor]:
         """[prompt, token, width] for every layer."""
         lm, autocast = self._lm, self._lm.mixed_precision_dtype

@@ -12,6 +12,7 @@ from tqdm import tqdm
 
 from mkb_tasks.core.outcomes import Response
 from mkb_tasks.core.weights import weights_digest
+from mkb_tasks.model.families import special_markers
 from mkb_tasks.model.hf.generation.fast import generate_fast
 from mkb_tasks.model.hf.generation.jobs import Job, make_jobs
 from mkb_tasks.model.hf.generation.stock import Stock, generate_stock
@@ -87,6 +88,7 @@ def _model_digest(lm: HFLM) -> str:
         sorted(tokenizer.all_special_ids),
         tokenizer.clean_up_tokenization_spaces,
         tokenizer.backend_tokenizer.decoder if tokenizer.is_fast else type(tokenizer),
+        *special_markers(tokenizer),
     )
 
 

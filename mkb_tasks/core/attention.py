@@ -1,0 +1,17 @@
+"""Which attention kernels torch may choose."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """It plans afresh for each shape, and nearly every pass of ours has a new one. vLLM turns it off too."""
+    enabled = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(enabled)

@@ -1,0 +1,1 @@
+"""Our requests to a model behind any of lm-eval's API backends."""
