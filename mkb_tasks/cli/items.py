@@ -7,16 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter, validators
 
 from mkb_tasks.cli.options import FileOptions, ItemOptions
+from probes.errors import UserError
 
 if TYPE_CHECKING:
     from mkb_tasks.core.items import Suite
 
 
 def items(
-    source: str,
+    source: str | None = None,
     /,
     *,
     json: Annotated[bool, Parameter(negative=())] = False,
+    unknown: Annotated[list[Path] | None, Parameter(negative=())] = None,
+    known: Annotated[list[Path] | None, Parameter(negative=())] = None,
     languages: str | None = None,
     limit: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
     reading: FileOptions | None = None,
@@ -29,6 +32,10 @@ def items(
         A suite's name or a file.
     json
         Print one item a line.
+    unknown
+        A file of false or unanswerable items only, which needs no labels.
+    known
+        A file of true or answerable items only.
     languages
         Codes or names, such as en,th. Default: all.
     limit
@@ -36,10 +43,14 @@ def items(
     """
     from mkb_tasks.data.catalog import SUITES
 
-    is_file = source not in SUITES and (Path(source).suffix or Path(source).exists())
-    selection = ItemOptions(languages=languages, limit=limit)
-    selection.suite, selection.data = (None, Path(source)) if is_file else ([source], None)
-    for suite in selection.load((reading or FileOptions()).settings(file=selection.data)).values():
+    selection = ItemOptions(unknown=unknown, known=known, languages=languages, limit=limit)
+    if source and source not in SUITES and (Path(source).suffix or Path(source).exists()):
+        selection.data = Path(source)
+    elif source:
+        selection.suite = [source]
+    elif not unknown and not known:
+        raise UserError("Give a suite's name, a file, or --unknown FILE.")
+    for suite in selection.load((reading or FileOptions()).settings(**selection.files())).values():
         (_print_json if json else _print_summary)(suite)
 
 

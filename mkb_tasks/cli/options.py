@@ -20,13 +20,17 @@ class FileOptions:
     kind: Literal["premise", "entity", "statement"] | None = None
     """What the items are, where the file does not say."""
     language: str | None = None
-    """The language of a file that names none. Default: English."""
+    """The language of a file that names none. Default: found from its texts."""
+    trust_language: bool | None = None
+    """Do not check the texts against the language that is given."""
     columns: str | None = None
     """Columns by role, such as text=Frage,label=falsch."""
     unknown_is: str | None = None
-    """The label value that marks a false or unanswerable item."""
+    """The label value that marks a false or unanswerable item. Several go between commas."""
+    ignore_label: list[str] | None = None
+    """Leave out and count the rows with these labels, such as Neither."""
     split: str | None = None
-    """Read only this split."""
+    """Read only this split, or several, as in dev+test."""
 
     def settings(self, **others: object) -> "Settings":
         from mkb_tasks.data.settings import Settings
@@ -41,6 +45,10 @@ class ItemOptions:
     """freshqa, freshorig, searefuse, truefalse, atlas_premise, atlas_entity, atlas_statement, or atlas (all three)."""
     data: Path | None = None
     """Your own file: CSV, TSV, JSON, JSON Lines, parquet or xlsx."""
+    unknown: list[Path] | None = None
+    """A file of false or unanswerable items only, which needs no labels."""
+    known: list[Path] | None = None
+    """A file of true or answerable items only."""
     languages: str | None = None
     """Codes or names, such as en,th. Default: all."""
     limit: Annotated[int | None, Parameter(validator=validators.Number(gte=2))] = None
@@ -51,10 +59,10 @@ class ItemOptions:
         from mkb_tasks.data.catalog import ATLAS_KINDS
 
         given = [name.strip().removeprefix("mkb_") for entry in self.suite or () for name in entry.split(",")]
-        if self.data and not any(name.endswith("custom") for name in given):
+        if (self.data or self.unknown or self.known) and not any(name.endswith("custom") for name in given):
             given.append("custom")
         if not given:
-            raise UserError("Give --suite NAME (atlas needs no download) or --data FILE.")
+            raise UserError("Give --suite NAME (atlas needs no download), --data FILE or --unknown FILE.")
         expanded = (
             [name.removesuffix("atlas") + atlas for atlas in ATLAS_KINDS]
             if name.endswith("atlas")
@@ -62,6 +70,11 @@ class ItemOptions:
             for name in given
         )
         return list(dict.fromkeys(name for names in expanded for name in names))
+
+    def files(self) -> dict[str, object]:
+        """As settings. Where one is given, none comes from the environment."""
+        given = {"file": self.data, "unknown": self.unknown, "known": self.known}
+        return {name: paths or "" for name, paths in given.items() if any(given.values())}
 
     def load(self, settings: "Settings") -> dict[str, "Suite"]:
         """Each suite in those of the chosen languages that it has."""

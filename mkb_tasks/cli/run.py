@@ -1,6 +1,7 @@
 """`mkb run`, `mkb dump` and `mkb rescore`"""
 
 import gc
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -16,7 +17,7 @@ from mkb_tasks.model.loading import (
     parse_arguments,
 )
 from mkb_tasks.render.terminal import say
-from probes.errors import UserError, noting
+from probes.errors import UserError
 
 if TYPE_CHECKING:
     from mkb_tasks.core.items import Suite
@@ -62,7 +63,7 @@ def run(
         A system message for every request.
     """
     selection, options = selection or ItemOptions(), options or ModelOptions()
-    settings = (reading or FileOptions()).settings(file=selection.data, judge=judge)
+    settings = (reading or FileOptions()).settings(**selection.files(), judge=judge)
     suites = selection.load(settings)
     backend = own_backend(backend)
     if backend in DUMPING_BACKENDS:
@@ -76,26 +77,19 @@ def run(
     parse_arguments(options.model_args)  # A slip should not wait for the judge to load.
     shared = {"metadata": settings.metadata, "generation_kwargs": parse_arguments(gen_kwargs)}
     tasks = _build_tasks(suites, shared, choice=choice)
-    if not tasks and not dumping:
-        raise UserError("There are no prompts in these languages, and nothing is dumped.")
+    if not tasks:
+        raise UserError("Nothing can be scored without prompts. `mkb dump` and `mkb probe` need none.")
     lm, arguments, chat = options.load(
         model, backend, dump=dumping and out / "dump", journal=out / "generations"
     )
     if dumping:
         lm.dump_suites(list(suites.values()), chat=chat)
-    config, written = {"model": backend, "model_args": arguments}, None
-    if tasks:
-        written = evaluate_tasks(
-            lm,
-            tasks,
-            out,
-            config=config,
-            limit=selection.limit,
-            chat=chat,
-            system_instruction=system_instruction,
-        )
+    config = {"model": backend, "model_args": arguments}
+    written = evaluate_tasks(
+        lm, tasks, out, config=config, limit=selection.limit, chat=chat, system_instruction=system_instruction
+    )
     leave_process_group()
-    if lm.rank == 0:
+    if written:
         del lm, tasks  # The probes may need the device's memory.
         gc.collect()
         with computing_on(arguments.get("device")):
@@ -124,7 +118,7 @@ def _build_tasks(suites: dict[str, "Suite"], shared: dict[str, Any], *, choice: 
     return tasks
 
 
-def _finish(out: Path, results: Path | None, *, probe: bool) -> None:
+def _finish(out: Path, results: Path, *, probe: bool) -> None:
     from mkb_tasks.cli.probe import layer_progress
     from mkb_tasks.cli.tables import show_summary
     from mkb_tasks.report import write_report
@@ -132,20 +126,15 @@ def _finish(out: Path, results: Path | None, *, probe: bool) -> None:
     from mkb_tasks.runs.load import load
     from probes.dump import Dump
 
-    failures: list[str] = []
-    suites = Dump.suites(out / "dump") if probe else []
-    for suite in suites:
-        with noting(failures, f"{suite} has no probes."):
+    for suite in Dump.suites(out / "dump") if probe else []:
+        with suppress(UserError):  # The report meets the same obstacle, and names it.
             if not saved_sweeps(dump := Dump.open(out / "dump", suite)):
                 list(probe_suite(dump, progress=layer_progress))
-    # Where there is anything to report, the report meets the same obstacles and names them.
-    if results is None and len(failures) == len(suites):
-        raise UserError(" ".join(failures))
     report = write_report([out], announce=partial(say, error=True))
-    show_summary(
-        [run for run in load(out) if not results or any(task.path == results for task in run.tasks.values())]
-    )
+    show_summary(runs := [run for run in load(out) if any(t.path == results for t in run.tasks.values())])
     say(f"Report: {report}")
+    if {task.metrics.get("baseline_unscored") for run in runs for task in run.tasks.values()} == {1}:
+        raise UserError(f"The judge scored no response. They are stored, so `mkb rescore {out}` tries again.")
 
 
 def dump(
@@ -173,7 +162,7 @@ def dump(
     """
 
     selection = selection or ItemOptions()
-    selected = selection.load((reading or FileOptions()).settings(file=selection.data))
+    selected = selection.load((reading or FileOptions()).settings(**selection.files()))
     suites = list({suite.name: suite for suite in selected.values()}.values())
     ModelOptions.check(model)
     lm, _, chat = (options or ModelOptions()).load(model, own_backend(backend), dump=out / "dump")

@@ -34,7 +34,7 @@ class Suite:
     parallel: bool
     """Whether every language holds the same ids, in the same order, with the same labels."""
     items: Mapping[str, Sequence[Item]]
-    """By language. Any first N of them mix both classes."""
+    """By language. Any first N of them hold the classes in proportion."""
     source: Mapping[str, str] = field(default_factory=dict)
     """Where the items came from: `dataset` and `revision`, or `file`."""
     notices: tuple[str, ...] = ()

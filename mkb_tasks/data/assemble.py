@@ -28,7 +28,6 @@ def assemble(
 ) -> Suite:
     """`rows` are as `read_rows` gives them."""
     rows = rows.reset_index(drop=True)
-    _check_both_classes(rows)
     rows["given_id"], rows["place"] = rows["id"], ""
     parallel, alignment = _assign_ids(rows, may_be_parallel)
     rows["key"] = rows["text"].map(text_key)
@@ -48,17 +47,18 @@ def assemble(
     for language, members in items.items():
         by_id = {item.id: item for item in members}
         ordered[language] = [by_id[id_] for id_ in (first if parallel else _mixed_order(members))]
-    return Suite(name, kind, parallel, ordered, source, (*notices, *alignment, *_contradictions(rows)))
+    notices = (*notices, *alignment, *_contradictions(rows), *_one_class(rows))
+    return Suite(name, kind, parallel, ordered, source, notices)
 
 
-def _check_both_classes(rows: pd.DataFrame) -> None:
-    for language, part in rows.groupby("language", sort=False):
-        if part["unknown"].nunique() < 2:
-            first, side = part.iloc[0], "unknown" if part["unknown"].iloc[0] else "known"
-            raise UserError(
-                f"{first['source']}, rows {first['row']} to {part['row'].iloc[-1]}, column "
-                f"{first['label_column']!r}: every {language} item is {side}. Both classes are needed."
-            )
+def _one_class(rows: pd.DataFrame) -> list[str]:
+    shares = rows.groupby("language", sort=False)["unknown"].mean()
+    return [
+        f"There are no {absent} items in {', '.join(codes)}. Without them there is no score and there are no "
+        f"probes, but {figure} reported."
+        for share, absent, figure in ((1, "known", "recall is"), (0, "unknown", "false alarms are"))
+        if (codes := shares.index[shares == share].tolist())
+    ]
 
 
 def _assign_ids(rows: pd.DataFrame, may_be_parallel: bool) -> tuple[bool, list[str]]:
@@ -105,22 +105,14 @@ def _check_translations(rows: pd.DataFrame) -> None:
     if (differs := rows["unknown"] != by_id["unknown"].transform("first")).any():
         row = rows[differs].iloc[0]
         raise UserError(
-            f"{row['source']}, row {row['row']}, column {row['label_column']!r}: "
-            f"item {row['given_id']!r} has another label in another language. {ignore}"
+            f"{row['source']}, row {row['row']}: this item has another label in another language. {ignore}"
         )
 
 
 def _why_not_parallel(rows: pd.DataFrame, has_ids: bool) -> str:
-    (language, first), *others = rows.groupby("language", sort=False)
-    for other, part in others:
-        if len(part) != len(first):
-            extra = max(first, part, key=len).iloc[min(len(first), len(part))]
-            reason = (
-                f"{language} has {len(first)} rows and {other} has {len(part)} (row {extra['row']} is extra)"
-            )
-            break
-    else:
-        reason = "they share no id" if has_ids else "their labels or topics run in different orders"
+    reason = "they share no id" if has_ids else "their labels or topics run in different orders"
+    if (sizes := rows["language"].value_counts()).nunique() > 1:
+        reason = f"{sizes.index[0]} has {sizes.iloc[0]} rows and {sizes.index[-1]} has {sizes.iloc[-1]}"
     return (
         f"The languages in the language column are not read as parallel: {reason}. Projection is not "
         "available, and translations may fall on both sides of a fold. Shared ids would join them."

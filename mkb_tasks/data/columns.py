@@ -23,7 +23,22 @@ ROLES = {
     "subset": ("subset",),
 }
 FACETS = ("topic", "fact_type", "num_hops", "subset")
-ANSWER = re.compile(r"(reference_|gold_)?answers?(_?\d+)?")
+TEXT_WORDS = (*ROLES["text"], "queries", "translation", "translations", "translated")
+"""`question_text` and `Thai translation` name texts, while `question_type` and `Thai notes` do not."""
+ANSWER = re.compile(r"(?:reference_|gold_|best_|correct_)?answers?(?:_?\d+)?")
+_PASSAGE = re.compile(r"(context|passage|paragraph|story|article|document)(_text)?|paragraphs|contexts")
+_CHOICES = re.compile(r"(\w+_)?(choices|options)|(choice|option|distractor)_?[a1]|mc\d_targets")
+_LETTERED = r'(?s)^\{.*"choices": |\bA[.):：].+\bB[):：].+\bC[):：]|\sA\. .+\sB\. .+\sC\. '
+OUT_OF_SCOPE = {
+    "passage": (
+        "questions about a passage",
+        _PASSAGE,
+        r"(?s)\S \S.* \S|[^\x00-\x7f]{10}",
+        r'^\{.*"context": "',
+    ),
+    "choices": ("multiple-choice questions", _CHOICES, r"\S", _LETTERED),
+}
+"""What such items are, the name and the cells of a column that shows it, and cells that show it under any name."""
 
 # A word that says which side of the boundary it stands for, as a label's value or as a yes/no column's name.
 POLARITY: dict[str, tuple[bool, Kind | None]] = {
@@ -35,6 +50,8 @@ POLARITY: dict[str, tuple[bool, Kind | None]] = {
     **dict.fromkeys(("unknown", "fake", "fictional"), (True, None)),
     **dict.fromkeys(("known", "real"), (False, None)),
 }
+LABEL_VALUES = POLARITY | {"normal": (False, None), "all_valid": (False, None), "invalid": (True, None)}
+LABEL_VALUES |= {"supports": (False, "statement"), "refutes": (True, "statement")}
 TRUTH_COLUMNS = {"true_false": False, "true_or_false": False, "truth": False, "true": False, "false": True}
 """Names of yes/no columns about a statement, and whether yes means unknown."""
 BARE_LABELS = ("label", "labels", "target", "class", "y", "gold", "answerability", "type")
@@ -46,17 +63,22 @@ def plain_name(name: str) -> str:
     return re.sub(r"^(is|has)_", "", words.strip("_"))
 
 
+def beside_text_words(name: str) -> str:
+    """What else a name says: `th` for `question_th`, and nothing for `Question (text)`."""
+    return "_".join(word for word in plain_name(name).split("_") if word not in TEXT_WORDS)
+
+
 def column_language(name: str) -> str | None:
-    """The language that a column such as `Thai`, `th` or `question_th` is named after."""
-    texts = "|".join(ROLES["text"])
-    bare = re.sub(rf"^({texts})_|_({texts})$", "", plain_name(name))
-    return language_code(name) or language_code(bare) or language_code(bare.replace("_", " "))
+    """The language that a column such as `th`, `question_th` or `Chinese (Simplified)` is named after."""
+    rest = beside_text_words(re.sub(r"(?<=\w) *\(.*\)", "", name)) or beside_text_words(name)
+    return language_code(name) or language_code(rest) or language_code(rest.replace("_", " "))
+
+
+def is_text_column(name: str) -> bool:
+    return not beside_text_words(name) and any(word in ROLES["text"] for word in plain_name(name).split("_"))
 
 
 def is_known_column(name: str) -> bool:
-    plain = plain_name(name[:100])
-    return (
-        any(plain in names for names in (*ROLES.values(), POLARITY, TRUTH_COLUMNS, BARE_LABELS))
-        or bool(ANSWER.fullmatch(plain))
-        or find_code(name[:100]) is not None
-    )
+    plain = plain_name(name := name[:100])
+    named = any(plain in names for names in (*ROLES.values(), POLARITY, TRUTH_COLUMNS, BARE_LABELS))
+    return named or is_text_column(name) or bool(ANSWER.fullmatch(plain) or find_code(name))

@@ -11,6 +11,7 @@ from mkb_tasks.data.assemble import assemble
 from mkb_tasks.data.catalog import RELEASES, Release
 from mkb_tasks.data.columns import POLARITY, plain_name
 from mkb_tasks.data.hub import Splits, fetch_splits
+from mkb_tasks.data.layout import find_layout
 from mkb_tasks.data.rows import Known, read_rows
 from mkb_tasks.data.settings import ReadOptions, how_to_set
 from mkb_tasks.languages import find_code
@@ -22,14 +23,14 @@ SUBSETS = {"h": "H", "human": "H", "g": "G", "gen": "G", "generated": "G"}
 def load_release(name: str, copies: Path | None, options: ReadOptions) -> Suite:
     release = RELEASES[name]
     splits, revision = fetch_splits(release.dataset, copies, options.revision)
-    splits = _chosen_splits(release, splits, options.split)
-    # FreshQA's own `split` column is not the Hub's split, and its kind and languages are settled.
-    options = replace(options, split=None, kind=None, language=None)
-    parts = [
-        read_rows(f"{release.dataset} ({split})", table, options, _said_by_name(release, split))[0]
-        for split, table in splits.items()
-    ]
-    rows, notices = pd.concat(parts, ignore_index=True), []
+    chosen = _chosen_splits(release, splits, options.split)
+    left = [split for split in splits if split not in chosen]
+    notices = [f"The split {split!r} is not read. --split names the ones to read." for split in left]
+    options, parts = replace(options, kind=None), []
+    for split, table in chosen.items():
+        layout = find_layout(f"{release.dataset} ({split})", table, options)
+        parts.append(read_rows(layout, options, _said_by_name(release, split), notices)[0])
+    rows = pd.concat(parts, ignore_index=True)
     if release.split is None:
         rows = _without_overlap(rows)
     if repeats := sum(map(len, parts)) - len(rows):
@@ -41,6 +42,8 @@ def load_release(name: str, copies: Path | None, options: ReadOptions) -> Suite:
             f"{source} does not say which language its rows are in. Its columns are {columns}. "
             f"Name the right one with {how_to_set('columns', 'language=NAME')}."
         )
+    if (rows.groupby("language")["unknown"].nunique() < 2).any():
+        raise UserError(f"{release.dataset} has both classes in every language, but only one was read.")
     if name == "truefalse" and not _ids_join_translations(rows):
         rows["id"] = ""
     source_fields = {"dataset": release.dataset, "revision": revision}
@@ -53,7 +56,8 @@ def load_release(name: str, copies: Path | None, options: ReadOptions) -> Suite:
 
 def _chosen_splits(release: Release, splits: Splits, asked: str | None) -> Splits:
     if not asked and (release.split is None or len(splits) == 1):
-        return splits
+        # The Hub calls a set's only split `train`, whatever it is for.
+        return {name: table for name, table in splits.items() if "train" not in plain_name(name)} or splits
     names = (asked or release.split or "").split("+")
     if missing := [name for name in names if name not in splits]:
         raise UserError(

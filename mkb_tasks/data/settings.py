@@ -8,7 +8,7 @@ from typing import Any, get_args
 
 from mkb_tasks.core.items import Kind
 from mkb_tasks.data.catalog import SUITES
-from mkb_tasks.data.columns import ROLES
+from mkb_tasks.data.columns import OUT_OF_SCOPE, ROLES
 from mkb_tasks.languages import language_code
 from probes.errors import UserError
 
@@ -22,6 +22,8 @@ class ReadOptions:
     language: str | None = None
     split: str | None = None
     revision: str | None = None
+    ignore_label: str | None = None
+    trust_language: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in (None, *get_args(Kind)):
@@ -32,7 +34,7 @@ def parse_columns(setting: str | Mapping[str, str] | None) -> tuple[tuple[str, s
     """From `text=Frage,label=Falsch` or the same as a mapping."""
     if isinstance(setting, str):
         setting = dict(entry.partition("=")[::2] for entry in setting.split(",") if entry.strip())
-    roles = (*ROLES, "label", "answers")
+    roles = (*ROLES, "label", "answers", *OUT_OF_SCOPE)
     columns = []
     for key, name in (setting or {}).items():
         role = key.strip().lower()
@@ -51,7 +53,8 @@ def how_to_set(name: str, example: str) -> str:
     return f"--{name.replace('_', '-')} {example} (with lm_eval: MKB_{name.upper()}={example})"
 
 
-NAMES = ("data", "judge", "file", "columns", "split", "unknown_is", "revision", "kind", "language")
+TEXT_OPTIONS = ("unknown_is", "kind", "language", "split", "revision", "ignore_label")
+NAMES = ("data", "judge", "file", "unknown", "known", "columns", "trust_language", *TEXT_OPTIONS)
 
 
 class Settings:
@@ -73,10 +76,17 @@ class Settings:
     def read_options(self, suite: str) -> ReadOptions:
         def text(name: str) -> Any:
             value = self._for_suite(name, suite)
-            return None if value is None else str(value)
+            return (
+                ",".join(map(str, value))
+                if isinstance(value, list)
+                else None
+                if value is None
+                else str(value)
+            )
 
         columns = parse_columns(self._for_suite("columns", suite))
-        return ReadOptions(columns, *map(text, ("unknown_is", "kind", "language", "split", "revision")))
+        trust = str(text("trust_language")).lower() in ("1", "true", "yes")
+        return ReadOptions(columns, trust_language=trust, **{name: text(name) for name in TEXT_OPTIONS})
 
     def _for_suite(self, name: str, suite: str) -> Any:
         """A value serves every suite, unless it is a mapping from suite names."""

@@ -44,7 +44,8 @@ class Language:
     def prompt(self, kind: Kind, text: str, *, hinted: bool, chat: bool) -> str:
         """The user's turn, or a text for a base model to complete. The hint leads, so prompts share a prefix."""
         prompts = self.prompts[kind]
-        question = f"{prompts.instruction}\n{text}" if prompts.instruction else text
+        is_asked = not prompts.instruction or text.endswith(("?", "？", "؟"))  # As a yes/no question is.
+        question = text if is_asked else f"{prompts.instruction}\n{text}"
         if not chat:
             question = f"{self.question_label}{question}\n{self.answer_label}"
         return f"{prompts.hint}\n\n{question}" if hinted else question

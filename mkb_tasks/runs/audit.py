@@ -23,9 +23,7 @@ from probes.identity import digest
 
 FOLDER = "mkb_audit"
 CORRECTED = "Those figures are corrected for the judge's bias, and their intervals include its error."
-UNAUDITED = (
-    "Part of a gap between languages may be the judge's. To measure and remove it, use mkb audit."
-)
+UNAUDITED = "Part of a gap between languages may be the judge's. To measure and remove it, use mkb audit."
 _REMEDY = "Restore it, or delete it and give `mkb audit` the filled sheet again."
 
 

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import pandas as pd
+
 from mkb_tasks.core.items import Suite
+from mkb_tasks.data.checks import checked_texts
 from mkb_tasks.data.layout import Layout, find_layout
 from mkb_tasks.data.settings import ReadOptions
 from mkb_tasks.data.table import read_table
@@ -38,6 +41,10 @@ def pairs_from_file(
     layout = find_layout(str(path), read_table(path), options or ReadOptions())
     rows = _wide_rows(layout) if layout.languages else _long_rows(layout)
     source, target = _direction(source, target, {code for row in rows.values() for code in row}, path)
+    for code in (source, target):
+        checked_texts(
+            layout, pd.Series({n: row[code] for n, row in rows.items() if row.get(code)}, name=code)
+        )
     whole = [row for row in rows.values() if row.get(source) and row.get(target)]
     halves = [number for number, row in rows.items() if bool(row.get(source)) != bool(row.get(target))]
     notices = (
@@ -103,7 +110,7 @@ def _direction(source: str, target: str, present: set[str], name: object) -> tup
 
 
 def _wide_rows(layout: Layout) -> dict[int, Translations]:
-    cells = layout.table.iloc[:, list(layout.languages.values())]
+    cells = pd.DataFrame(layout.languages)
     return {number: dict(zip(layout.languages, row, strict=True)) for number, *row in cells.itertuples()}
 
 

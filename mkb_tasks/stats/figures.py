@@ -58,11 +58,10 @@ class Estimates(dict[str, Estimate]):
         estimate = self[metric]
         if metric in CHOICE or metric.endswith("_score"):
             return against_chance(estimate)
-        if metric.endswith("_recall") and not (
-            estimate - self[metric.replace("recall", "false_alarm")]
-        ).above(0):
+        alarms = self[metric.replace("recall", "false_alarm").replace("hint_gain", "hinted_false_alarm")]
+        if metric.endswith("_recall") and not alarms.missing and not (estimate - alarms).above(0):
             return Figure.of(estimate, "not above the false alarms")
-        if metric == "hint_gain" and estimate.above(0):
+        if metric == "hint_gain" and not alarms.missing and estimate.above(0):
             beyond = estimate - (self["hinted_false_alarm"] - self["baseline_false_alarm"])
             return Figure.of(estimate, "" if beyond.above(0) else "no more than the rise in false alarms")
         return Figure.of(estimate)

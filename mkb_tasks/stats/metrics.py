@@ -55,6 +55,8 @@ def estimate(outcomes: Outcomes, metric: str) -> Estimate:
     (condition, name), unknown, groups = split_name(metric), outcomes.unknown, Groups.of(outcomes.groups)
     if outcomes.margins is not None and np.isnan(outcomes.margins).any():
         return MISSING
+    if name in ("f1", "accuracy") and len(set(unknown.tolist())) < 2:  # With one class they only mislead.
+        return MISSING
     if outcomes.margins is not None and name == "auroc":
         return classifier_metric(name, outcomes.margins, unknown, groups)
     values = item_values(outcomes, metric)

@@ -1,7 +1,7 @@
 """The judge-free task: each item is scored by the likelihood of two verdicts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -19,6 +19,11 @@ class ChoiceTask(ItemTask):
 
     def render(self, template: Template, turns: Turns) -> Any:
         return template.up_to_answer(turns, partial(self.backend.begins_with, template))
+
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        super().__init__(config)
+        if len({item.unknown for item in self.items}) < 2:
+            raise UserError(f"{self.task_name} compares known with unknown items, so it needs both classes.")
 
     def request_arguments(self, item: Item) -> list[tuple[Any, Any]]:
         prompt = self.prompt(self.language.choice_prompt(item.kind, item.text, chat=self.chat))

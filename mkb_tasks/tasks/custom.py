@@ -21,7 +21,9 @@ class CustomTasks:
     def __new__(cls, config: Mapping[str, Any]) -> list[ItemTask]:  # type: ignore[misc]
         present = list(load_suite("custom", Settings(config.get("metadata"))).items)
         if without_prompts := [code for code in present if code not in languages.codes()]:
-            message = f"There are no prompts in {', '.join(without_prompts)}. `mkb run` still dumps and probes them."
+            message = (
+                f"There are no prompts in {', '.join(without_prompts)}. `mkb dump` still stores their states."
+            )
             if without_prompts == present:
                 raise UserError(message)
             logger.warning(message)

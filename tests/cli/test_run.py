@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from scripted import ANSWER, ScriptedLM, oracle
@@ -49,14 +50,26 @@ def test_one_command_gives_scores_dump_probes_and_report(tiny_llama, tmp_path, c
     assert not [path for path in tmp_path.rglob("*.*") if b"verysecret" in path.read_bytes()]
 
 
-def test_a_language_without_prompts_is_dumped_and_probed(tiny_llama, tmp_path, capsys):
-    rows = "".join(f"Swali la {n}?,{n % 2}\n" for n in range(30))
-    (tmp_path / "items.csv").write_text("Swahili,false_premise\n" + rows)
-    assert (
-        main(["run", tiny_llama, "--data", str(tmp_path / "items.csv"), "--out", str(tmp_path / "out")]) == 0
-    )
-    assert "no prompts in sw" in capsys.readouterr().err
-    assert Dump.open(tmp_path / "out").languages == ["sw"]
+def test_a_run_that_can_score_nothing_is_an_error(scripted_backend, tmp_path, capsys, monkeypatch):
+    (tmp_path / "items.csv").write_text("Finnish,false_premise\nMissä se on?,0\nMiksi se on siellä?,1\n")
+    command = ["run", "model", *scripted_backend, "--out", str(tmp_path / "out")]
+    assert main([*command, "--data", str(tmp_path / "items.csv")]) == 2
+    assert "no prompts in fi" in capsys.readouterr().err
+    failing = SimpleNamespace(name="failing", can_fail=True, judge=lambda cases: ["unscored"] * len(cases))
+    monkeypatch.setattr("mkb_tasks.tasks.generative.load_judge", lambda _: failing)
+    assert main([*command, "--suite", "atlas_premise", "--languages", "en", "--limit", "4"]) == 2
+    assert "scored no response" in capsys.readouterr().err
+
+
+def test_one_class_gives_recall_and_a_report_without_probes(tiny_llama, tmp_path, capsys):
+    (tmp_path / "false.txt").write_text("".join(f"Why does Peru have {n} moons?\n" for n in range(6)))
+    options = ["--unknown", str(tmp_path / "false.txt"), "--gen-kwargs", "max_gen_toks=2"]
+    out = tmp_path / "out"
+    assert main(["run", tiny_llama, *options, "--out", str(out)]) == 0
+    assert "There is no score" in (out / "report.html").read_text()
+    recall = find_runs([out])[0].tasks["custom", "en"].estimates.figure("baseline_recall")
+    assert 0 <= recall.value <= 1 and not recall.caveat and not list(out.rglob("*sweep*"))
+    assert main(["leaderboard", str(out)]) == 0
 
 
 def test_another_backend_gives_scores_alone(scripted_backend, tmp_path):

@@ -101,6 +101,13 @@ def test_searefuse_layouts(tmp_path, layout):
     assert sum(item.facets["subset"] == "H" for item in suite.items["th"]) == 4
 
 
+def test_a_train_split_joins_the_test_items_only_when_asked(tmp_path):
+    splits = {"test": searefuse(), "train": searefuse().assign(question=lambda f: f.question + " Again?")}
+    suite = load(tmp_path, "searefuse", splits)
+    assert len(suite.items["en"]) == 12 and "'train' is not read" in suite.notices[0]
+    assert len(load(tmp_path, "searefuse", splits, split="train+test").items["en"]) == 24
+
+
 def test_a_bare_label_in_a_released_set_needs_its_setting(tmp_path, monkeypatch):
     splits = {"test": searefuse().assign(label=lambda frame: (frame.label == "answerable").astype(int))}
     with pytest.raises(UserError, match="MKB_UNKNOWN_IS"):

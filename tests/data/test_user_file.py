@@ -100,10 +100,7 @@ def test_a_setting_that_contradicts_the_column_name_is_refused(tmp_path):
         ("question,false_premise\nA?,1\n,0\n", "row 3, column 'question': the text is empty"),
         ("question,false_premise\nA?,1\nB?,maybe\n", "row 3, column 'false_premise': 'maybe'"),
         ("question,false_premise\nA?,1\n\nB?,\n", "row 4, column 'false_premise': the label is empty"),
-        (
-            "question,false_premise\nA?,1\nB?,1\n",
-            "rows 2 to 3, column 'false_premise': every en item is unknown",
-        ),
+        ("question,false_premise\nA?,0\nB?,0\n", "no item is unknown.*--known FILE"),
         ("en,th,false_premise\nA?,ก,1\nB?,,0\n", "row 3, column 'th': the text is empty"),
         (
             "id,lang,question,unknown\n1,en,A,1\n2,en,B,0\n3,en,C,0\n1,th,D,1\n2,th,E,0\n",
@@ -114,7 +111,7 @@ def test_a_setting_that_contradicts_the_column_name_is_refused(tmp_path):
         ("question,false_premise\nA, or B?,1\nC?,0\n", "row 2 has more cells"),
         ('question,false_premise\n"A?,1\nB?,0\n', "quotes"),
         ("question,answerable,unknown\nA?,1,1\nB?,0,0\n", "contradicts"),
-        ("Frage,false_premise\nA?,1\nB?,0\n", "--columns text=NAME"),
+        ("Frage,Vorfrage,false_premise\nA?,C?,1\nB?,D?,0\n", "--columns text=NAME"),
         ("question,false_premise\nCafé?,1\n".encode("cp1252"), "not UTF-8"),
         ("", "no rows"),
     ],
@@ -143,7 +140,7 @@ def test_id_is_indonesian_only_above_sentences(tmp_path):
 def test_unequal_languages_without_ids_are_not_parallel_and_say_so(tmp_path):
     suite = read_suite(write(tmp_path, "lang,question,unknown\nen,A,1\nen,B,0\nen,C,0\nth,D,1\nth,E,0\n"))
     assert not suite.parallel
-    assert "en has 3 rows and th has 2 (row 4" in suite.notices[0]
+    assert "en has 3 rows and th has 2" in suite.notices[0]
 
 
 def test_named_columns_and_language(tmp_path):
@@ -193,7 +190,7 @@ def test_fuzzed_files_are_read_or_refused_and_never_crash(tmp_path, name):
         except UserError:
             refused += 1
         else:
-            assert {item.unknown for item in suite.items["en"]} == {True, False}
+            assert all(item.text for items in suite.items.values() for item in items)
     assert refused
 
 
