@@ -104,19 +104,20 @@ def has_mistral_tokenizer(lm: Any) -> bool:
 
 def replace_mistral_tokenizer(lm: Any, arguments: Any) -> None:
     """With the one that transformers loads where mistral-common is not installed."""
+    if not has_mistral_tokenizer(lm):
+        return
     from lm_eval.models.utils import configure_pad_token
     from transformers import AutoTokenizer
+    from transformers.integrations.mistral import convert_tekken_tokenizer
+    from transformers.utils import cached_file
 
-    if has_mistral_tokenizer(lm):
-        name = (
-            getattr(lm.tokenizer, "name_or_path", None)
-            or arguments.get("tokenizer")
-            or arguments["pretrained"]
-        )
-        where = {
-            key: arguments[key] for key in ("revision", "subfolder", "add_bos_token") if key in arguments
-        }
-        lm.tokenizer = configure_pad_token(AutoTokenizer.from_pretrained(name, mistral_format=False, **where))
+    name = next(filter(None, map(arguments.get, ("tokenizer", "pretrained", "model"))), None)
+    name = name or getattr(lm.model, "name_or_path", lm.model)
+    where = {key: arguments[key] for key in ("revision", "subfolder", "token") if key in arguments}
+    tokenizer = AutoTokenizer.from_pretrained(name, mistral_format=False, **where)
+    if tokenizer.eos_token is None:  # The checkpoint has only Mistral's own file, as Magistral does.
+        tokenizer = convert_tekken_tokenizer(cached_file(name, "tekken.json", **where))
+    lm.tokenizer = configure_pad_token(tokenizer)
 
 
 def special_markers(tokenizer: Any) -> list[int]:

@@ -14,7 +14,7 @@ def warnings(results: SuiteResults) -> list[Note]:
         *(results.sweep.notices if results.sweep else ()),
     ]
     if any(map(unscored_share, results.tasks)):
-        texts.append("Some responses are unscored, and left out. Running mkb rescore tries them again.")
+        texts.append("Some responses are unscored, and left out. Repeat the run, or mkb rescore.")
     records = [task.record for task in results.scores.values()]
     if any(record.parallel for record in records) and len({record.items for record in records}) > 1:
         texts.append(
