@@ -10,9 +10,9 @@ import torch
 from accelerate import cpu_offload
 from dump_cases import new_tokenizer, plain_states, suite_of, tiny_lm
 from guard_cases import questions
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model
 from scipy.special import expit
-from tiny_models import CHAT_TEMPLATE, tiny_model
+from tiny_models import CHAT_TEMPLATE, save_tiny_model, tiny_model
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from mkb_tasks.languages import codes, language
@@ -156,6 +156,22 @@ def test_an_adapter_counts_as_part_of_the_model(tmp_path, loaded, guard_file):
         Guard(guard_file, model, loaded[1])
     with model.disable_adapter(), pytest.raises(UserError, match="adapter is disabled"):
         Guard(fitted, model, loaded[1])
+
+
+@pytest.mark.parametrize("tied", [True, False])
+def test_a_lora_loaded_by_peft_on_a_padded_vocabulary_is_the_same_model(tmp_path, tied):
+    base = save_tiny_model(tmp_path / "base", vocab_size=512, tie_word_embeddings=tied)
+    adapters = LoraConfig(target_modules=["q_proj"], init_lora_weights=False)
+    get_peft_model(AutoModelForCausalLM.from_pretrained(base), adapters).save_pretrained(tmp_path / "lora")
+    lm = MkbHF(base, peft=str(tmp_path / "lora"), dump=tmp_path / "dump")
+    fitted = guard_for(lm, tmp_path / "dump")
+    model = PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(base), tmp_path / "lora")
+    expected = Guard(fitted, lm).ask(KNOWN).probability
+    assert Guard(fitted, model, lm.tokenizer).ask(KNOWN).probability == pytest.approx(expected, abs=1e-4)
+    assert len(model.get_input_embeddings().weight) == 512
+    model.get_input_embeddings().weight.data[5] += 1
+    with pytest.raises(UserError, match="weights differ"):
+        Guard(fitted, model, lm.tokenizer)
 
 
 @pytest.mark.parametrize("wrap", [cpu_offload, torch.compile])

@@ -1,9 +1,11 @@
 """Our tasks through lm-eval's API backends, against a scripted server on loopback."""
 
 import json
+import sys
 import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from lm_eval.api.model import CachingLM
@@ -258,6 +260,24 @@ def test_completions_keep_the_budget_and_give_likelihoods(server, tiny_llama):
     ]
     for (_, word), (score,) in zip(rows[0]["arguments"], rows[0]["resps"], strict=True):
         assert score[0] == -sum(token % 7 for token in lm.tok_encode(word))
+
+
+def test_sglangs_own_replies_are_read(server, tiny_llama):
+    server.script = lambda body: [{"text": "True.", "meta_info": {"finish_reason": {"type": "length"}}}]
+    row, record, sent = ask(server, "sglang-generate", model=tiny_llama)
+    assert (row["hinted_score"], row["hinted_cut"], sent["max_new_tokens"]) == (0.5, 1, 64)
+    assert record["prompting"]["generation"] == {}
+
+
+def test_litellm_is_called_in_place_of_the_server(server, monkeypatch):
+    def completion(**body):
+        if item_of(body) is ITEMS[0]:
+            raise OSError("verysecret")
+        return SimpleNamespace(model_dump=lambda: chat(verdict(body)))
+
+    monkeypatch.setitem(sys.modules, "litellm", SimpleNamespace(completion=completion))
+    row, *_ = ask(server, "litellm")
+    assert (row["hinted_score"], row["hinted_unscored"], server.bodies) == (1, 1 / 20, [])
 
 
 def test_no_secret_reaches_a_file_or_the_terminal(server, tmp_path, capfd, caplog):

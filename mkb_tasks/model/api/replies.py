@@ -15,6 +15,7 @@ class Failure(Exception):
 
 def read_reply(body: Any, think_end: str | None) -> Response:
     """In the form of OpenAI, Anthropic or SGLang. Any reasoning comes first, between <think> and </think>."""
+    body = body[0] if isinstance(body, list) else body
     hidden = ((body.get("usage") or {}).get("completion_tokens_details") or {}).get("reasoning_tokens")
     choice = body["choices"][0] if "choices" in body else body
     message = choice.get("message") or choice

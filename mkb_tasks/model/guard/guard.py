@@ -12,10 +12,11 @@ from lm_eval.models.huggingface import HFLM
 from scipy.special import expit
 
 from mkb_tasks import languages
+from mkb_tasks.core.weights import signs_digest, weights_digest
 from mkb_tasks.languages import language_code
 from mkb_tasks.languages.detection import detect, lookalike
 from mkb_tasks.model.dumping import describe_model
-from mkb_tasks.model.guard.reading import BorrowedLM, LayerReader
+from mkb_tasks.model.guard.reading import BorrowedLM, LayerReader, with_vocabulary
 from mkb_tasks.model.hf.capture import evaluating
 from mkb_tasks.model.loading import OUR_BACKEND, load_backend
 from mkb_tasks.model.prompt import CanonicalPrompt
@@ -209,6 +210,12 @@ def check_same_model(recorded: Mapping[str, Any], lm: HFLM, *, chat: bool) -> Ca
     _require_record(recorded)
     canonical = CanonicalPrompt(lm, chat=chat)
     found = describe_model(lm, canonical, chat=chat)
+    rows = recorded.get("settings", {}).get("vocab_size")
+    if rows and rows == len(lm.tokenizer) < found["settings"].get("vocab_size", 0):
+        # lm-eval cuts a padded vocabulary before it loads an adapter, and peft does not.
+        cut = with_vocabulary(lm.model, rows)
+        found |= {"weights": weights_digest(cut), "signs": signs_digest(cut)}
+        found["settings"]["vocab_size"] = rows
     if found["dtype"] != recorded["dtype"] and "signs" in recorded:
         # Casting changes every weight's bits but no sign, and training flips thousands of signs.
         found |= {"dtype": recorded["dtype"], "weights": found["signs"]}

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -48,6 +49,18 @@ class BorrowedLM(HFLM):
     def _current_stamp(self) -> list[tuple[int, int]]:
         weights = (weight for weight in self.model.parameters() if not weight.is_meta)
         return [(weight.data_ptr(), weight.is_inference() or weight._version) for weight in weights]
+
+
+def with_vocabulary(model: Any, rows: int) -> Any:
+    """What a digest reads of `model`, with only the first rows of its embeddings. Nothing is copied or changed."""
+    cut = {}
+    for module in (model.get_input_embeddings(), model.get_output_embeddings()):
+        cut[module] = torch.nn.ParameterDict(
+            [(n, w.detach()[:rows]) for n, w in module.named_parameters(recurse=False)]
+        )
+    modules = [(path, cut.get(module, module)) for path, module in model.named_modules()]
+    adapters = getattr(model, "peft_config", {})
+    return SimpleNamespace(state_dict=model.state_dict, named_modules=lambda: modules, peft_config=adapters)
 
 
 class _Reached(Exception):
