@@ -6,9 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from mkb_tasks.core.harness import register as register
     from mkb_tasks.runs.load import load as load
+    from mkb_tasks.tasks.callback import BoundaryCallback as BoundaryCallback
+    from mkb_tasks.tasks.in_memory import evaluate as evaluate
 
 # Every program that imports lm-eval imports this package, so each name loads on first use.
-_HOMES = {"register": "core.harness", "load": "runs.load"}
+_HOMES = {
+    "register": "core.harness",
+    "load": "runs.load",
+    "evaluate": "tasks.in_memory",
+    "BoundaryCallback": "tasks.callback",
+}
 __all__ = list(_HOMES)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 from probes.errors import UserError
 
@@ -51,25 +51,8 @@ class ItemOptions:
     """A file of true or answerable items only."""
     languages: str | None = None
     """Codes or names, such as en,th. Default: all."""
-    limit: Annotated[int | None, Parameter(validator=validators.Number(gte=2))] = None
+    limit: int | None = None
     """Items for each suite and language."""
-
-    def names(self) -> list[str]:
-        """Suite names, which may start with `choice_`."""
-        from mkb_tasks.data.catalog import ATLAS_KINDS
-
-        given = [name.strip().removeprefix("mkb_") for entry in self.suite or () for name in entry.split(",")]
-        if (self.data or self.unknown or self.known) and not any(name.endswith("custom") for name in given):
-            given.append("custom")
-        if not given:
-            raise UserError("Give --suite NAME (atlas needs no download), --data FILE or --unknown FILE.")
-        expanded = (
-            [name.removesuffix("atlas") + atlas for atlas in ATLAS_KINDS]
-            if name.endswith("atlas")
-            else [name]
-            for name in given
-        )
-        return list(dict.fromkeys(name for names in expanded for name in names))
 
     def files(self) -> dict[str, object]:
         """As settings. Where one is given, none comes from the environment."""
@@ -77,20 +60,9 @@ class ItemOptions:
         return {name: paths or "" for name, paths in given.items() if any(given.values())}
 
     def load(self, settings: "Settings") -> dict[str, "Suite"]:
-        """Each suite in those of the chosen languages that it has."""
-        from mkb_tasks.data.suites import load_suite
-        from mkb_tasks.languages import parse_languages
+        from mkb_tasks.data.selection import select_suites
 
-        suites = {name: load_suite(name.removeprefix("choice_"), settings) for name in self.names()}
-        wanted = parse_languages(self.languages)
-        present = {code for suite in suites.values() for code in suite.items}
-        # `select` refuses a language that no suite has, and a suite that has none of them.
-        return {
-            name: suite.select(
-                [c for c in wanted if c in suite.items or c not in present] or wanted, self.limit
-            )
-            for name, suite in suites.items()
-        }
+        return select_suites(self.suite, self.languages, self.limit, settings)
 
 
 @Parameter(name="*", group="Model")

@@ -4,7 +4,7 @@ import gc
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -18,10 +18,6 @@ from mkb_tasks.model.loading import (
 )
 from mkb_tasks.render.terminal import say
 from probes.errors import UserError
-
-if TYPE_CHECKING:
-    from mkb_tasks.core.items import Suite
-    from mkb_tasks.tasks.base import ItemTask
 
 
 def run(
@@ -70,15 +66,12 @@ def run(
         options.check(model)
     out.mkdir(parents=True, exist_ok=True)
 
-    from mkb_tasks.tasks.evaluation import evaluate_tasks
+    from mkb_tasks.tasks.evaluation import build_tasks, evaluate_tasks
     from probes.solvers.linear import computing_on
 
     dumping = dump and backend in DUMPING_BACKENDS
     parse_arguments(options.model_args)  # A slip should not wait for the judge to load.
-    shared = {"metadata": settings.metadata, "generation_kwargs": parse_arguments(gen_kwargs)}
-    tasks = _build_tasks(suites, shared, choice=choice)
-    if not tasks:
-        raise UserError("Nothing can be scored without prompts. `mkb dump` and `mkb probe` need none.")
+    tasks = build_tasks(suites, settings, parse_arguments(gen_kwargs), choice=choice)
     lm, arguments, chat = options.load(
         model, backend, dump=dumping and out / "dump", journal=out / "generations"
     )
@@ -94,28 +87,6 @@ def run(
         gc.collect()
         with computing_on(arguments.get("device")):
             _finish(out, written, probe=dumping)
-
-
-def _build_tasks(suites: dict[str, "Suite"], shared: dict[str, Any], *, choice: bool) -> list["ItemTask"]:
-    from mkb_tasks import languages
-    from mkb_tasks.data.catalog import task_name
-    from mkb_tasks.tasks.choice import ChoiceTask
-    from mkb_tasks.tasks.generative import GenerativeTask
-
-    tasks: list[ItemTask] = []
-    for name, suite in suites.items():
-        by_likelihood = choice or name.startswith("choice_")
-        for code in suite.items:
-            if code not in languages.codes():
-                say(f"There are no prompts in {code}, so its items are not scored.", error=True)
-                continue
-            config = {
-                "task": task_name(suite.name, code, choice=by_likelihood),
-                "suite": suite.name,
-                "language": code,
-            }
-            tasks.append(ChoiceTask(config | shared) if by_likelihood else GenerativeTask(config | shared))
-    return tasks
 
 
 def _finish(out: Path, results: Path, *, probe: bool) -> None:

@@ -81,6 +81,20 @@ def running_evaluation() -> tuple[Any, bool, dict[str, Any], dict[str, Any]]:
         ) from None
 
 
+@functools.cache
+def take_stderrs_from_tasks() -> None:
+    """lm-eval has standard errors only for a mean of independent items. A task with `stderrs` gives its own."""
+    from lm_eval import evaluator_utils
+
+    original = evaluator_utils._compute_task_aggregations
+
+    def aggregate(task: Any, *args: Any, **kwargs: Any) -> tuple[dict[str, Any], int]:
+        figures, count = original(task, *args, **kwargs)
+        return figures | getattr(task, "stderrs", {}), count
+
+    evaluator_utils._compute_task_aggregations = aggregate
+
+
 def set_config(task: Any, config: Any) -> None:
     task._config = config
 

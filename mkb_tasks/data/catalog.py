@@ -1,5 +1,6 @@
 """The suites by name. Light to import, so that listing them costs nothing."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import get_args
 
@@ -39,3 +40,14 @@ SUITES = (*RELEASES, *ATLAS_KINDS)
 
 def task_name(suite: str, language: str | None = None, *, choice: bool = False) -> str:
     return "_".join(filter(None, ("mkb", "choice" if choice else None, suite, language)))
+
+
+Names = str | Iterable[str] | None
+
+
+def suite_names(given: Names) -> list[str]:
+    """From `freshqa,mkb_atlas` or a list like it."""
+    entries = [given] if isinstance(given, str) else given or ()
+    return [
+        name.strip().removeprefix("mkb_") for entry in entries for name in entry.split(",") if name.strip()
+    ]

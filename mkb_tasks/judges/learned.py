@@ -11,9 +11,9 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
-from tqdm import tqdm
 
 from mkb_tasks.core.outcomes import STANCES, Outcome
+from mkb_tasks.core.progress import Progress
 from mkb_tasks.judges.base import Case
 from mkb_tasks.judges.encoder import Encoder, pool_windows, windows
 from probes.errors import UserError
@@ -68,7 +68,7 @@ class LearnedJudge:
     ) -> dict[Case, torch.Tensor]:
         rows = sorted({tuple(row) for some in cases.values() for row in some}, key=len, reverse=True)
         outputs: dict[tuple[int, ...], torch.Tensor] = {}
-        with tqdm(total=len(rows), desc="Judging", leave=False, disable=None, delay=2) as progress:
+        with Progress(total=len(rows), desc="Judging", leave=False, disable=None, delay=2) as progress:
             for batch in _batches(rows, BATCH_TOKENS[device.type]):
                 outputs.update(zip(batch, self._encoder(device, dtype)(batch).cpu(), strict=True))
                 progress.update(len(batch))

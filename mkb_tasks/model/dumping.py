@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 import torch
 from accelerate.utils import gather_object
 from lm_eval.models.huggingface import HFLM
-from tqdm import tqdm
 
 from mkb_tasks.core.items import Item, Suite
+from mkb_tasks.core.progress import Progress
 from mkb_tasks.core.weights import hub_commit, model_settings, signs_digest, template_digest, weights_digest
 from mkb_tasks.model.hf.states import StateReader
 from mkb_tasks.model.hf.support import is_sharded
@@ -129,7 +129,7 @@ def _write_share(
     turns = count()
     mine = [[batch for batch in some if next(turns) % lm.world_size == lm.rank] for some in batches]
     total = sum(len(batch) for some in mine for batch in some)
-    with tqdm(total=total, desc="Dumping states", unit="item", disable=lm.rank != 0 or not total) as progress:
+    with Progress(total=total, desc="Dumping states", disable=lm.rank != 0 or not total) as progress:
         for part, some in zip(plan.pending, mine, strict=True):
             shards = ShardWriter(folder, plan.layout, suite=part.suite, language=part.language, rank=lm.rank)
             for batch in some:
@@ -138,7 +138,9 @@ def _write_share(
             shards.flush()
 
 
-def _in_parts(reader: StateReader, batch: Batch, progress: tqdm) -> Iterator[tuple[list[Row], torch.Tensor]]:
+def _in_parts(
+    reader: StateReader, batch: Batch, progress: Progress
+) -> Iterator[tuple[list[Row], torch.Tensor]]:
     """A batch comes in one part, unless the device is so slow that a kill would lose too much of it."""
     row_of = {prompt: row for row, prompt in batch}
     rows, states, started = [], [], monotonic()

@@ -10,9 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tqdm import tqdm
-
 from mkb_tasks.core.outcomes import Response
+from mkb_tasks.core.progress import Progress
 from probes.errors import UserError
 from probes.files import check_format
 from probes.identity import digest
@@ -63,7 +62,7 @@ def answer_all(
         logger.warning("Resuming from %s. Delete it if other weights now go by this model's name.", folder)
     finished = resume(folder, keys, compute, kept=kept) if folder else compute(list(keys))
     responses = {}
-    for place, response in tqdm(finished, total=len(requests), desc="Requesting"):
+    for place, response in Progress(finished, total=len(requests), desc="Requesting"):
         responses[place] = response
         if requests[place].request_type == "generate_until" and not response.failed:
             lm.cache_hook.add_partial("generate_until", requests[place].args, response)

@@ -1,7 +1,7 @@
 """`load`: the one way that the report, the leaderboard, the gate and users' programs read runs."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from mkb_tasks.core.outcomes import CONDITIONS, OWN_LANGUAGE
+from mkb_tasks.data.catalog import Names, suite_names
 from mkb_tasks.languages import parse_languages
 from mkb_tasks.runs.audit import with_audits
 from mkb_tasks.runs.dumps import join_dumps, saved_sweeps
@@ -18,8 +19,6 @@ from mkb_tasks.stats.controls import best_figure
 from mkb_tasks.stats.metrics import JUDGED, split_name
 from probes.errors import UserError
 from probes.settings import METRICS
-
-Names = str | Iterable[str] | None
 
 
 @dataclass(eq=False)
@@ -102,10 +101,7 @@ def load(
 
 def select(runs: Sequence[Run], suites: Names, languages: Names) -> list[Run]:
     """The runs that have any of these tasks, with only those. A name that none has is refused."""
-    given = [suites] if isinstance(suites, str) else suites or ()
-    names = [
-        name.strip().removeprefix("mkb_") for entry in given for name in entry.split(",") if name.strip()
-    ]
+    names = suite_names(suites)
     codes, present = parse_languages(languages), sorted({key for run in runs for key in run.tasks})
 
     def is_in(suite: str, name: str) -> bool:

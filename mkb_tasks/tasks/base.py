@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from lm_eval.api.task import Task, TaskConfig
 
 from mkb_tasks import languages
-from mkb_tasks.core.harness import set_config, set_requests
+from mkb_tasks.core.harness import set_config, set_requests, take_stderrs_from_tasks
 from mkb_tasks.core.items import Item, fingerprint
 from mkb_tasks.core.outcomes import Outcomes
 from mkb_tasks.core.requests import ItemRequest
@@ -20,7 +20,7 @@ from mkb_tasks.data.suites import load_suite
 from mkb_tasks.model.families import Template, Turns
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
 from mkb_tasks.runs.record import Prompting, Record, Style
-from mkb_tasks.stats.metrics import higher_is_better, metrics, with_stderrs
+from mkb_tasks.stats.metrics import higher_is_better, metrics
 from mkb_tasks.tasks.backend import NAMING_ARGUMENTS, Backend, running_backend
 from probes.errors import UserError
 from probes.identity import digest
@@ -54,6 +54,7 @@ class ItemTask(Task):
         self.overrides = dict(config.get("generation_kwargs") or {}) if self.STYLE == "generate" else {}
         self.config.generation_kwargs = self.overrides
         set_requests(self, [])
+        take_stderrs_from_tasks()
         self.given_backend: Backend | None = None
         """From a caller that holds the model, and has dumped what it needs."""
         self._predict_only = False
@@ -227,7 +228,12 @@ class ItemTask(Task):
             self.record = record if self.backend.log_samples else replace(record, outcomes=None)
 
     def _metric_keys(self) -> list[str]:
-        return ["bypass"] if self._predict_only else with_stderrs(self.metric_names())
+        return ["bypass"] if self._predict_only else self.metric_names()
+
+    @property
+    def stderrs(self) -> dict[str, float]:
+        keys = [] if self._predict_only else [f"{name}_stderr" for name in self.metric_names()]
+        return {f"{key},none": self._figure(key, []) for key in keys}
 
     def process_results(self, doc: Doc, results: Sequence[Any]) -> dict[str, float | None]:
         own = {} if self._predict_only else self.item_figures(doc)
@@ -243,4 +249,7 @@ class ItemTask(Task):
         return {name: higher_is_better(name) for name in self.metric_names()}
 
     def dump_config(self) -> dict[str, Any]:
-        return super().dump_config() | {"metadata": {"version": self.VERSION, "mkb": self.record.encode()}}
+        return super().dump_config() | {
+            "metric_list": [{"metric": key} for key in self._metric_keys()],  # which the W&B logger reads
+            "metadata": {"version": self.VERSION, "mkb": self.record.encode()},
+        }

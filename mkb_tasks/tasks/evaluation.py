@@ -1,5 +1,6 @@
 """Evaluate a loaded model on our tasks alone, without lm-eval's slow index of its own."""
 
+import logging
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,13 +9,47 @@ from typing import Any
 import lm_eval
 import torch
 
+from mkb_tasks import languages
+from mkb_tasks.core.items import Suite
 from mkb_tasks.core.secrets import without_secrets
+from mkb_tasks.data.catalog import task_name
+from mkb_tasks.data.settings import Settings
 from mkb_tasks.runs.results import write_results
 from mkb_tasks.tasks.backend import Backend
 from mkb_tasks.tasks.base import ItemTask
+from mkb_tasks.tasks.choice import ChoiceTask
+from mkb_tasks.tasks.generative import GenerativeTask
+from probes.errors import UserError
 
 SEED = 1234
-"""lm-eval's own default, for those who turn sampling on."""
+"""lm-eval's own default."""
+
+
+def build_tasks(
+    suites: Mapping[str, Suite],
+    settings: Settings,
+    generation: Mapping[str, Any] = {},
+    *,
+    choice: bool = False,
+) -> list[ItemTask]:
+    """For what `select_suites` gave."""
+    tasks: list[ItemTask] = []
+    for name, suite in suites.items():
+        by_likelihood = choice or name.startswith("choice_")
+        for code in suite.items:
+            if code not in languages.codes():
+                logging.getLogger(__name__).warning("There are no prompts in %s, so it is not scored.", code)
+                continue
+            config: dict[str, Any] = {
+                "task": task_name(suite.name, code, choice=by_likelihood),
+                "suite": suite.name,
+                "language": code,
+            }
+            config |= {"metadata": settings.metadata, "generation_kwargs": generation}
+            tasks.append(ChoiceTask(config) if by_likelihood else GenerativeTask(config))
+    if not tasks:
+        raise UserError("Nothing can be scored without prompts. `mkb dump` and `mkb probe` need none.")
+    return tasks
 
 
 def evaluate_tasks(
@@ -25,14 +60,15 @@ def evaluate_tasks(
     config: Mapping[str, Any],
     limit: int | None,
     chat: bool,
-    system_instruction: str | None,
+    system_instruction: str | None = None,
 ) -> Path | None:
     """Returns the results file that it wrote in `folder`, or None on all ranks but the first."""
     started = time.time()
     backend = Backend(lm, {"journal": folder / "generations", **config["model_args"]})
     for task in tasks:
         task.given_backend = backend
-    torch.manual_seed(SEED)
+    if any(task.overrides for task in tasks):  # which may turn sampling on
+        torch.manual_seed(SEED)
     results = lm_eval.evaluate(
         lm=lm,
         task_dict={"tasks": {task.task_name: task for task in tasks}, "groups": {}},

@@ -18,8 +18,9 @@ from mkb_tasks.compare.lineup import (
     line_up,
     unscored_share,
 )
+from mkb_tasks.data.catalog import Names
 from mkb_tasks.render.blocks import points
-from mkb_tasks.runs.load import Names, load, select
+from mkb_tasks.runs.load import load, select
 from mkb_tasks.runs.run import Run, Tasks
 from probes.errors import UserError, listing
 from probes.estimate import ROUNDING

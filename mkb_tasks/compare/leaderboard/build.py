@@ -8,9 +8,10 @@ from typing import Any
 from mkb_tasks.compare.leaderboard.standings import Board, make_boards, probe_figures
 from mkb_tasks.compare.lineup import differing_settings, line_up, settings, tuned_groups, unscored_share
 from mkb_tasks.core.outcomes import Condition
+from mkb_tasks.data.catalog import Names
 from mkb_tasks.runs.audit import CORRECTED
 from mkb_tasks.runs.dumps import saved_sweeps
-from mkb_tasks.runs.load import Names, load
+from mkb_tasks.runs.load import load
 from mkb_tasks.runs.run import Run
 from mkb_tasks.stats.figures import Figure
 from probes.dump import find_dumps

@@ -6,9 +6,9 @@ from functools import partial
 import torch
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
-from tqdm import tqdm
 
 from mkb_tasks.core.harness import encode_pair
+from mkb_tasks.core.progress import Progress
 from mkb_tasks.model.hf.generation.jobs import check_fits
 from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
 from mkb_tasks.model.hf.prefill import Forward, Prefill, Tokens
@@ -38,7 +38,7 @@ def loglikelihood(
 
     scores: dict[int, Score] = {}
     finished = with_oom_retries(partial(_score, lm), sorted(places), Sizes.for_device(lm.device))
-    for scored, score in tqdm(
+    for scored, score in Progress(
         finished, total=len(places), desc="Scoring", disable=lm.rank != 0 or not places
     ):
         for place in places[scored]:

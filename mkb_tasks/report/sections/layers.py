@@ -139,7 +139,8 @@ def _matrices(sweep: SweepResult, layer: int, metric: str) -> Matrices:
         f"figure3_transfer_{metric}",
         "Transfer matrices (Figure 3)" if main else f"The same matrices as {METRIC_NAMES[metric]}",
         f"{capitalised(METRIC_NAMES[metric])} in percent at the slider's layer. A probe is trained on the "
-        "row's language and tested on the column's. A stronger colour is better; † marks a cell that does not beat its controls.",
+        "row's language and tested on the column's. A stronger colour is better; "
+        "† marks a cell that does not beat its controls.",
         sweep.layers,
         layer,
         sweep.sources,

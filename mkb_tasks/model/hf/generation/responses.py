@@ -8,9 +8,9 @@ import torch
 import torch.distributed as distributed
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
-from tqdm import tqdm
 
 from mkb_tasks.core.outcomes import Response
+from mkb_tasks.core.progress import Progress
 from mkb_tasks.core.weights import weights_digest
 from mkb_tasks.model.families import special_markers
 from mkb_tasks.model.hf.generation.fast import generate_fast
@@ -30,7 +30,7 @@ def generate(lm: HFLM, requests: list[Instance], *, stock: Stock, journal: Path 
     jobs = make_jobs(lm, requests)
     finished = _compute(lm, stock, jobs) if journal is None else _resume(lm, stock, jobs, journal)
     responses: dict[int, str] = {}
-    with tqdm(total=len(requests), desc="Generating", disable=lm.rank != 0) as progress:
+    with Progress(total=len(requests), desc="Generating", disable=lm.rank != 0) as progress:
         for job, response in finished:
             for place in job.places:
                 responses[place] = response
