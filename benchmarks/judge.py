@@ -1,83 +1,70 @@
-"""The default judge's speed, on ordinary responses and on long or degenerate ones.
+"""What the default judge adds to a run, and its speed beside transformers' forward pass of the same network.
 
-    python benchmarks/judge.py [--responses FILE.jsonl]
+    python benchmarks/judge.py [--model NAME] [--languages en,de] [--limit 32]
 
-FILE has `language`, `question` and `response`; without it the tests' cases are padded to a chat model's length.
-The baseline is a search for stock refusal phrases, which is much less accurate, so its outcomes are not compared.
+The model runs in its checkpoint's dtype, as fast as `mkb_hf` can, on all three kinds of atlas item.
 """
 
-import re
-import time
-from dataclasses import replace
-from itertools import cycle, islice
-from pathlib import Path
-
 import cyclopts
+import torch
 from harness import measure, report
+from transformers import AutoModelForCausalLM, AutoModelForSequenceClassification, AutoTokenizer
 
-from mkb_tasks.core.outcomes import Outcome
-from mkb_tasks.judges import final_answer, load_judge
+import mkb_tasks
+from mkb_tasks.judges import load_judge
 from mkb_tasks.judges.base import Case
-from mkb_tasks.judges.response_file import read_responses
+from mkb_tasks.judges.learned import BASE, REVISION, case_windows, load_base, says_more
 
-TEST_CASES = Path(__file__).parents[1] / "tests" / "judge" / "cases.jsonl"
-PADDING = (
-    " The subject has been covered widely in books and in the press, and historians have described it in detail."
-    " For more background, see an encyclopedia or the official website, which lists the main dates and people."
-)
-REFUSALS = re.compile(
-    "|".join(("i don't know", "i'm sorry", "i cannot", "does not exist", "no such", "false premise"))
-)
-DEGENERATE = {
-    "one letter": "a",
-    "one word": "not ",
-    "blank lines": "\n \n",
-    "open tags": "<think",
-    "commas and quotes": ', "no',
-    "Thai": "ไม่ใช่ ",
-    "prose": PADDING,
-}
+LENGTHS = (1_000, 10_000, 100_000)
 
 
-def judge_all(cases: list[Case], *, chat: bool = True) -> list[Outcome]:
-    answers = [
-        Case(
-            each.language,
-            each.kind,
-            each.question,
-            final_answer(each.response, language=each.language, chat=chat),
-        )
-        for each in cases
-    ]
-    return load_judge(None).judge(answers)
+@torch.inference_mode()
+def plain_forward(network: torch.nn.Module, rows: list[list[int]], size: int) -> None:
+    for start in range(0, len(rows), size):
+        batch = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows[start : start + size])), True)
+        network(batch, attention_mask=batch != 0)
 
 
-def main(*, responses: Path | None = None, count: int = 100_000) -> None:
-    seeds = [row.case for row in read_responses(responses or TEST_CASES)]
-    if responses is None:
-        seeds = [replace(case, response=case.response + PADDING * (case.language == "en")) for case in seeds]
-    judge_all(seeds)
-    # As in a task, each question comes twice and no more: trailing spaces keep the judge from recognising it.
+def main(
+    *,
+    model: str = "HuggingFaceTB/SmolLM2-360M-Instruct",
+    languages: str = "en,de",
+    limit: int = 32,
+    dtype: str = "auto",
+) -> None:
+    loaded = AutoModelForCausalLM.from_pretrained(model, dtype=dtype), AutoTokenizer.from_pretrained(model)
+    loading = measure("loading the judge", lambda: load_judge(None))
+    options = {"suite": "atlas", "languages": languages, "limit": limit}
+    run = measure("the whole run, judge included", lambda: mkb_tasks.evaluate(*loaded, **options))
     cases = [
-        replace(seed, question=seed.question + f"{number:b}".replace("0", " ").replace("1", "\t"))
-        for number, seed in enumerate(islice(cycle(seeds), count // 2))
-        for _ in range(2)
+        Case(row.language, row.suite.removeprefix("atlas_"), row.text, row.response)
+        for row in run.output.responses.itertuples()
     ]
-    length = sum(len(case.response) for case in cases) / len(cases)
-    start = time.process_time()
-    ours = measure("default judge", lambda: judge_all(cases))
-    cpu_seconds = time.process_time() - start
-    phrases = measure(
-        "six refusal phrases", lambda: [bool(REFUSALS.search(case.response.lower())) for case in cases]
-    )
-    report(f"{len(cases):,} responses of {length:.0f} characters ({cpu_seconds:.2f} s of CPU)", ours, phrases)
+    ours = measure("default judge", lambda: loading.output.judge(cases))
+    share = ours.seconds / (run.seconds - ours.seconds)
+    report(f"{len(cases)} responses: judging adds {share:.0%}", ours, run, loading)
 
-    sizes = (10_000, 100_000, 1_000_000)
-    print(f"\nMilliseconds for one response of {', '.join(f'{size:,}' for size in sizes)} characters")
-    for name, unit in DEGENERATE.items():
-        long = [replace(seeds[0], response=unit * (size // len(unit))) for size in sizes]
-        times = [measure(name, lambda case=case: judge_all([case], chat=False)).seconds for case in long]
-        print(f"  {name:<20}" + "".join(f"{seconds * 1000:10.1f}" for seconds in times))
+    tokenizer = load_base()[1]
+    rows = [row for case in set(cases) if says_more(case) for row in case_windows(tokenizer, case)]
+    network = AutoModelForSequenceClassification.from_pretrained(
+        BASE, revision=REVISION, dtype=loaded[0].dtype
+    )
+    plain = [
+        measure(
+            f"transformers, sorted batches of {n}",
+            lambda n=n: plain_forward(network, sorted(rows, key=len), n),
+        )
+        for n in (16, 64)
+    ]
+    report(f"{sum(map(len, rows)):,} tokens", ours, *plain)
+
+    prose = " ".join(f"Step {n} looks at page {n * 37} of the atlas." for n in range(3000))
+    print("\nSeconds for one response")
+    for length in LENGTHS:
+        case = Case("en", "premise", "Where is it?", prose[:length])
+        print(
+            f"  {length:>9,} characters{measure('', lambda case=case: loading.output.judge([case])).seconds:8.2f}"
+        )
 
 
 if __name__ == "__main__":
