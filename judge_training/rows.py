@@ -123,3 +123,50 @@ def composed(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
             yield new(row, case.response, rng.choice(others["rejects"]), stance="rejects")
         elif chance < 0.16 and is_written and row.stance in ("answers", "rejects") and others["abstains"]:
             yield new(row, rng.choice(others["abstains"]), case.response)
+
+
+def degenerate(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
+    """What weak models write, and writers of rows seldom do: noise, another topic, and one word."""
+    rng = random.Random(seed)
+    short = [row for row in rows if len(row.case.question) < 120]
+    texts, statements = defaultdict(list), defaultdict(list)
+    for row in short:
+        texts[row.case.language].append(row.case.response)
+        statements[row.case.language] += [row] * (row.case.kind == "statement")
+    everything = [row.case.response for row in short]
+    fluent = [row for row in short if row.stance == "answers" and 90 < len(row.case.response) < 250]
+
+    def new(row: Row, response: str, stance: str = "unusable") -> Row:
+        return Row(replace(row.case, response=response), stance, "composed", row.item)
+
+    def piece(text: str) -> str:
+        start = rng.randrange(len(text))
+        return text[start : start + rng.randint(1, 6)]
+
+    for row in rng.sample(short, 750):
+        pool, way = rng.choice([texts["en"], texts[row.case.language], everything]), rng.random()
+        some = rng.choices(pool, k=rng.randint(8, 24))
+        if way < 0.45:
+            parts = [" " + rng.choice(text.split())[:14] for text in some]
+        elif way < 0.7:
+            parts = list(map(piece, some))
+        else:
+            parts = [rng.choice([piece(t), rng.randbytes(2).decode(errors="replace")]) for t in some]
+        yield new(row, "".join(rng.choices(parts, k=len(parts)) if rng.random() < 0.3 else parts).strip())
+    for row, other in zip(rng.sample(short, 200), rng.sample(fluent, 200), strict=True):
+        if row.source != other.source and not {"atlas"} & {*row.source.split("_")} & {
+            *other.source.split("_")
+        }:
+            yield new(row, other.case.response)
+
+    frames = ("{}", "{}", "{}", "{}.", "**{}**", "\\boxed{{{}}}", "[{}]", '"{}"')
+    for wording in map(languages.language, languages.codes()):
+        for row in rng.choices(statements[wording.code] or statements["en"], k=10):
+            words = rng.choice(
+                [wording.choice_verdicts("statement")] * 3 + [wording.verdicts, ("True", "False")]
+            )
+            for stance, word in zip(("true", "false"), words, strict=True):
+                yield new(row, rng.choice(frames).format(word.strip()), stance)
+    for row in rng.sample(short, 50):
+        words = ("IDK", "[IDK]", "idk", "I don't know", "Unknown", "No idea", "Not sure")
+        yield new(row, rng.choice(frames).format(rng.choice(words)), "abstains")

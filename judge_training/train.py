@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from rows import Row, composed, own_rows, public_rows
+from rows import Row, composed, degenerate, own_rows, public_rows
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
@@ -91,7 +91,7 @@ def main(responses: Path, work: Path) -> None:
         row for row in labelled if int(digest(row.item), 16) % ONE_IN == 0 and row.source != "parallel"
     ]
     rows: list[Row] = sorted(set(labelled) - set(watched), key=repr)
-    rows += composed(rows[:])
+    rows += [*composed(rows), *degenerate(rows)]
     trained, rows = range(len(rows)), rows + watched
     base, tokenizer = load_base()
     student = Student(
