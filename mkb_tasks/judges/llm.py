@@ -16,6 +16,9 @@ from probes.errors import UserError
 from probes.files import check_format, write_atomically
 from probes.identity import digest
 
+logger = logging.getLogger(__name__)
+
+FORMAT = 1
 REASONING_TOKENS = 1024
 
 
@@ -41,9 +44,6 @@ def count_setting(variable: str, default: int) -> int:
     if not (value.isdecimal() and len(value) < 8 and int(value) > 0):
         raise UserError(f"{variable} must be a whole number above 0. Unset it to get {default}.")
     return int(value)
-
-
-logger = logging.getLogger(__name__)
 
 
 class LlmJudge:
@@ -84,11 +84,6 @@ class LlmJudge:
                 "; ".join(reason for reason, _ in reasons.most_common(3)),
             )
         return outcomes
-
-
-FORMAT = 1
-
-logger = logging.getLogger(__name__)
 
 
 class VerdictCache:

@@ -1,4 +1,4 @@
-"""cases.jsonl is model-written and model-labelled, and is not among the rows that the judge is trained on."""
+"""cases.jsonl is model-written and model-labelled, and the judge is trained on rows like them."""
 
 import random
 import unicodedata
