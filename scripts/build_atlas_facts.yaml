@@ -1,170 +1,147 @@
-# The facts of atlas, best known first. build_atlas.py checks each one against CLDR.
-#
-# A line is a couple of two entries: SUBJECT OBJECT INVENTED-NAME. Each subject's false object is the other's
-# true one. Cities are time-zone ids; continents are 002 Africa, 142 Asia and 150 Europe. An invented name is
-# split into the syllables of the language files' tables. docs/atlas.md gives the rules of selection.
-couples:
-  city_country:
-    - [Europe/Paris FR bel-sul, Asia/Tokyo JP mir-pa-bu]
-    - [Europe/London GB gol-bu-da, Asia/Shanghai CN gu-do-bel]
-    - [Europe/Berlin DE hel-bar, Australia/Sydney AU dun-ka-lo]
-    - [Europe/Rome IT ne-dor-pa, Asia/Bangkok TH ne-vin-fa]
-    - [America/Toronto CA la-di-sul, Asia/Seoul KR tam-bu-po]
-    - [Europe/Madrid ES kur-gu-fen, Asia/Jakarta ID da-pa-kur]
-    - [Europe/Moscow RU ren-za-ko, America/Argentina/Buenos_Aires AR ka-tor-burg]
-    - [Europe/Amsterdam NL dun-zu-ren, Asia/Manila PH me-pa-te-ma]
-    - [America/Chicago US bel-po-me, Asia/Dubai AE ka-mon-kent]
-    - [Europe/Istanbul TR lo-sa-tor, Australia/Melbourne AU po-dor-me]
-    - [Europe/Vienna AT gol-kur, Africa/Nairobi KE do-ma-vin]
-    - [Europe/Athens GR li-sul-kent, Asia/Tehran IR tu-nor-va]
-    - [America/New_York US vin-za-mon, Asia/Karachi PK pa-ko-do-ro]
-    - [Europe/Dublin IE pel-vin, Asia/Baghdad IQ dor-me-ton]
-    - [Europe/Lisbon PT ma-fa-dor, Asia/Kolkata IN tor-bu-dor]
-    - [Europe/Stockholm SE ren-ko-li, America/Sao_Paulo BR li-do-ra-ha]
-    - [Europe/Warsaw PL dor-va-me, Africa/Johannesburg ZA me-ren-kent]
-    - [Europe/Prague CZ la-hel-ne, Asia/Kuala_Lumpur MY sen-ko-ra]
-    - [Europe/Brussels BE po-te-gol, America/Lima PE tu-li-hel]
-    - [Europe/Oslo NO ha-gol-kent, Africa/Lagos NG hel-di-gu]
-    - [America/Vancouver CA po-tor-burg, Asia/Beirut LB zu-vel-kent]
-    - [Europe/Budapest HU vin-di-zu, Asia/Kabul AF gol-me-grad]
-    - [Europe/Copenhagen DK vel-ko-burg, America/Bogota CO dun-ne-sul]
-    - [Europe/Helsinki FI lo-gol-tu, Pacific/Auckland NZ ba-ha-gol]
-    - [Europe/Zurich CH na-hel-ta, Asia/Riyadh SA ko-ha-ne-lo]
-    - [America/Los_Angeles US bu-mir-za, Asia/Kathmandu NP dun-ne-do]
-    - [Europe/Kyiv UA sa-di-ne-bu, America/Caracas VE vin-na-sen]
-    - [Asia/Damascus SY sul-bu-gu, Africa/Casablanca MA ha-bu-dor]
-    - [Europe/Bucharest RO pel-ne-ba, Asia/Phnom_Penh KH pel-ko-po]
-    - [America/Detroit US na-hel-kent, Atlantic/Reykjavik IS kin-sul]
-    - [Europe/Belgrade RS sul-da-pel, Africa/Addis_Ababa ET gol-po-ma]
-    - [Asia/Pyongyang KP gu-dor-ton, Australia/Brisbane AU fa-vin-grad]
-    - [Europe/Sofia BG ma-ban-ton, Asia/Colombo LK mir-dun]
-    - [America/Denver US za-di-bel, Asia/Vientiane LA ha-bar-za]
-    - [Europe/Zagreb HR ha-dun-tu, Africa/Accra GH vin-tu-kent]
-    - [Europe/Riga LV dun-ne-ton, America/Montevideo UY vel-bel]
-    - [Europe/Tallinn EE da-tor-va, Asia/Amman JO da-ha-dor]
-    - [Europe/Vilnius LT hel-di-fa, Africa/Kampala UG bu-fen-ga]
-    - [Europe/Minsk BY ra-kur-na, Europe/Bratislava SK ha-mir-te]
-    - [Asia/Ulaanbaatar MN zu-ro-fen, Africa/Harare ZW zu-ma-dor]
-    - [Asia/Baku AZ ko-ga-vel, Africa/Khartoum SD li-mir-bu]
-    - [Asia/Tashkent UZ vin-tu-li, Australia/Adelaide AU vin-ka-po]
-    - [Asia/Yerevan AM ro-ka-bar, America/Winnipeg CA sul-ko-hel]
-    - [America/Edmonton CA po-fen-grad, America/Cancun MX bel-me-kent]
-    - [Pacific/Honolulu US me-vin-tu, Asia/Vladivostok RU ka-vel-gu]
-    - [America/Tijuana MX ren-do-kur, Asia/Novosibirsk RU ra-do-bu-tu]
-    - [Asia/Muscat OM dun-zu-na, Africa/Mogadishu SO ra-mir-di]
-    - [Asia/Almaty KZ pel-ne-burg, Africa/Kigali RW ha-bel-kent]
-    - [Africa/Dar_es_Salaam TZ sa-ta-gol, Africa/Luanda AO zu-vin-kent]
-    - [Africa/Lusaka ZM da-po-dun, America/Asuncion PY bel-zu-ton]
-    - [America/Managua NI ha-sul-ton, Europe/Tirane AL la-ren-zu]
-    - [America/Tegucigalpa HN dun-tor, Europe/Skopje MK gol-zu-grad]
-    - [Europe/Chisinau MD tu-ra-na-ha, Europe/Podgorica ME mir-gu-me]
-    - [Asia/Bishkek KG po-nor-di, Asia/Thimphu BT fa-nor-do]
-    - [Asia/Dushanbe TJ lum-ba-ko, Africa/Maputo MZ za-ne-lum]
-    - [Asia/Ashgabat TM da-la-zu-lo, Africa/Windhoek NA bar-tu-ri]
-    - [Asia/Samarkand UZ ra-dun-gu, Africa/Gaborone BW lo-sen-ko]
-    - [Africa/Bamako ML ta-la-nor, Indian/Antananarivo MG te-hel-kent]
-    - [Africa/Abidjan CI sul-ga-sa, America/Port-au-Prince HT bar-zu-sa]
-    - [America/Guayaquil EC me-bar-zu, America/Manaus BR sen-ka-ba]
-    - [America/Fortaleza BR vel-gu-kent, Europe/Volgograd RU gol-na-za]
-    - [America/Recife BR ne-hel-ton, America/Anchorage US ko-sul-da]
-    - [Asia/Yekaterinburg RU tu-bu-ko-ga, Australia/Hobart AU pel-ma-gu]
-    - [Asia/Omsk RU da-sul-burg, Asia/Makassar ID gu-tor-ba]
-    - [Asia/Irkutsk RU na-hel-grad, Asia/Kuching MY za-vin-ton]
-    - [America/Indiana/Indianapolis US gol-me-ga, Africa/Ouagadougou BF tor-me-po]
-    - [Africa/Niamey NE za-hel-me, Africa/Monrovia LR bar-ga-burg]
-    - [Africa/Freetown SL do-lo-bu-ro, Africa/Douala CM za-lum-burg]
-    - [Africa/Conakry GN fen-ko-ga, Africa/Libreville GA sul-ta-ga]
-    - [Africa/Lome TG la-ne-pel, Africa/Nouakchott MR nor-tu-kent]
-    - [Africa/Ndjamena TD vel-nor, Africa/Asmara ER da-bar-kent]
-    - [Africa/Bujumbura BI ha-sa-la-te, Africa/Banjul GM bu-ha-sa-ro]
-    - [America/Paramaribo SR zu-te-ra-da, Pacific/Port_Moresby PG hel-dor]
-    - [Europe/Vaduz LI ro-pel-ton, Asia/Aden YE zu-nor-tu]
-    - [America/Argentina/Ushuaia AR do-ren-grad, America/Hermosillo MX gu-nor-da]
-    - [America/Mazatlan MX ren-sul, Asia/Pontianak ID gol-di-lo]
-    - [Asia/Krasnoyarsk RU ro-pel-grad, Asia/Jayapura ID do-lo-pel]
-    - [Africa/Maseru LS za-ri-gu-sa, Asia/Tomsk RU vin-ta-di]
-    - [Europe/Saratov RU ga-pel-gu, America/Ciudad_Juarez MX gu-hel-do]
-    - [Europe/Astrakhan RU vel-ma-bu, America/Argentina/Mendoza AR bar-ga-po]
-    - [Asia/Yakutsk RU ga-zu-da-la, America/Argentina/Salta AR vel-po-ro]
-    - [America/Moncton CA bu-tor-sa, Africa/Juba SS gu-kur-grad]
-    - [America/Kentucky/Louisville US ka-da-ga-bu, America/Punta_Arenas CL vel-fa-li]
-    - [America/Maceio BR lo-bar-ka, Asia/Aqtobe KZ mir-vel]
-    - [America/Cuiaba BR ba-lo-fen, Asia/Atyrau KZ dor-tu-burg]
-    - [Asia/Barnaul RU ta-fen-grad, Africa/Blantyre MW po-zu-la-sa]
-  country_language:
-    - [BR pt nor-ka-ria, EG ar na-fa-lia]
-    - [AT de li-ren-nia, CO es sa-gol-na]
-    - [CA fr vin-tu-ria, IR fa pel-ko-la]
-    - [IE en tu-zu-via, PE es lo-mir-da]
-    - [IQ ar vel-do-lia, CU es ta-sen-da]
-    - [CH de sen-za-via, VE es ga-dun-via]
-    - [NG en ne-hel-via, EC es va-pel-da]
-    - [IL he dor-ko-via, BO es kur-tu-ria]
-    - [BE fr pel-ta-nia, PK ur vel-ba-ra]
-    - [DZ ar fen-di-ria, CR es te-vel-ka]
-    - [ZA en ka-fen-da, PY es me-ra-lia]
-    - [JO ar sul-ba-via, AO pt gu-fa-lia]
-    - [SN fr ba-tor-nia, PA es lo-ga-via]
-    - [SG en vel-bu-va, GT es li-vin-da]
-    - [KE sw vel-ne-ka, HN es ko-po-ga]
-    - [SY ar dor-me-ka, MZ pt do-bu-lia]
-    - [QA ar di-tor-nia, NI es ga-sul-da]
-    - [HT fr di-bar-na, KW ar bu-mir-nia]
-    - [GH en te-vel-nia, SV es ne-dun-na]
-    - [LB ar me-bar-ga, LI de pa-kur-nia]
-    - [YE ar me-pa-ria, SM it ro-hel-va]
-    - [MA ar kin-fa-via, KH km la-dor-ka]
-    - [TN ar ga-kur-ma, SR nl na-gol-ma]
-    - [ET am gu-ko-nia, CI fr dor-fa-da]
-    - [TZ sw di-vel-da, MD ro gol-za-ka]
-    - [LY ar do-me-da, CV pt na-vel-ma]
-    - [OM ar na-fen-ga, MG fr gu-te-ka]
-    - [CY el fen-gol-ka, AD ca ra-na-lia]
-    - [BH ar gu-sen-ga, GA fr ga-bar-ma]
-    - [ZM en me-vel-ga, TG fr di-hel-va]
-    - [BN ms lum-po-da, CM fr kur-po-ga]
-    - [BJ fr kur-me-via, UG en pa-dun-nia]
-  country_continent:
-    - [DE 150 tor-kin-via, JP 142 dor-te-ria]
-    - [IT 150 nor-tu-ria, CN 142 tu-ko-via]
-    - [FR 150 tor-bu-ria, IN 142 na-ren-via]
-    - [SE 150 fen-ta-ka, TH 142 vin-ko-ma]
-    - [PL 150 me-sen-ga, ZW 002 gol-va-lia]
-    - [KR 142 mir-tu-va, SO 002 ka-gol-da]
-    - [NO 150 te-da-nia, VN 142 ren-ne-ra]
-    - [GR 150 la-dun-na, RW 002 ro-sul-ga]
-    - [FI 150 ga-dor-nia, NP 142 do-bel-ma]
-    - [DK 150 dun-gu-ka, BW 002 te-di-ria]
-    - [HU 150 ren-gu-via, BD 142 me-kur-nia]
-    - [AF 142 pel-ga-via, NA 002 pa-zu-lia]
-    - [UA 150 dun-te-la, ML 002 ne-bel-va]
-    - [RO 150 va-zu-via, SA 142 ta-bel-ga]
-    - [LK 142 bu-gol-via, LR 002 bar-ko-ga]
-    - [CZ 150 bar-ne-ria, MN 142 lum-pa-ga]
-    - [HR 150 ro-dun-na, MW 002 pa-mir-ga]
-    - [LA 142 fen-zu-nia, SL 002 ren-tu-da]
-    - [BG 150 lo-gu-la, KP 142 na-bu-nia]
-    - [RS 150 kin-gu-nia, TD 002 ne-ma-via]
-    - [UZ 142 na-dun-va, NE 002 gu-vel-nia]
-    - [SK 150 ga-po-lia, BT 142 sul-ma-va]
-    - [LT 150 pa-kur-ga, BF 002 mir-na-via]
-    - [EE 150 di-mir-nia, BI 002 ta-mon-na]
-    - [KG 142 ren-fa-na, GM 002 dor-zu-nia]
-    - [LV 150 ro-pel-da, ER 002 kin-di-via]
-    - [SI 150 me-bar-via, LS 002 di-mir-va]
-    - [TJ 142 gol-do-lia, MR 002 nor-pa-ma]
-    - [LU 150 na-sul-ka, SS 002 ne-zu-na]
-    - [AL 150 po-sul-via, TM 142 na-hel-nia]
-    - [BY 150 gol-bu-nia, DJ 002 ko-fen-va]
-    - [ME 150 li-pel-via, GN 002 kin-ne-lia]
-    - [MK 150 ta-nor-via, SD 002 dor-zu-ga]
+# The subjects of atlas and what is true of them. build_atlas_facts.py checks each fact against CLDR, and
+# couples the subjects. docs/atlas.md gives the rules of selection.
 
-# Subjects and objects whose entity items have no reference answer: cities that share a name with a large town
-# elsewhere, countries with more working languages than CLDR lists, and objects with several usual names.
-no_reference_answer: >-
-  Africa/Accra Africa/Blantyre Africa/Libreville America/Argentina/Salta America/Cancun America/Edmonton
-  America/Los_Angeles America/Port-au-Prince America/Sao_Paulo America/Vancouver Asia/Amman Asia/Colombo
-  Asia/Jayapura Asia/Samarkand Australia/Melbourne Australia/Sydney Europe/Athens Europe/Belgrade
-  Europe/Dublin Europe/London Europe/Madrid Europe/Paris Europe/Rome Pacific/Auckland
-  ET
-  AE CI CZ GB KP KR MK NL TR US fa
+# Cities go by the last part of their time zone's id.
+city:
+  easy: >-
+    Addis_Ababa Adelaide Amsterdam Athens Auckland Baghdad Bangkok Beirut Belgrade Berlin Bogota Brisbane Brussels
+    Bucharest Budapest Buenos_Aires Cancun Caracas Casablanca Chicago Colombo Copenhagen Damascus Darwin Denver
+    Detroit Dhaka Dubai Dublin Helsinki Hobart Honolulu Indianapolis Istanbul Jakarta Johannesburg Kabul Kaliningrad
+    Karachi Kathmandu Kolkata Kuala_Lumpur Kyiv Lagos Lima Lisbon London Los_Angeles Madrid Manila Melbourne
+    Mogadishu Monterrey Montevideo Moscow Nairobi New_York Oslo Paris Perth Phnom_Penh Phoenix Prague Pyongyang
+    Reykjavik Riyadh Rome Santiago Sao_Paulo Seoul Shanghai Stockholm Sydney Tehran Tijuana Tokyo Toronto Tripoli
+    Vancouver Vienna Vladivostok Warsaw Zagreb Zurich
+  hard: >-
+    Abidjan Accra Aden Almaty Amman Anadyr Anchorage Antananarivo Aqtau Aqtobe Araguaina Ashgabat Asmara Astrakhan
+    Asuncion Atyrau Baku Bamako Banjul Barnaul Belem Bishkek Blantyre Boa_Vista Boise Bratislava
+    Broken_Hill Bujumbura Cambridge_Bay Campo_Grande Catamarca Chihuahua Chisinau Chita Ciudad_Juarez Conakry Cuiaba
+    Dakar Dar_es_Salaam Dawson_Creek Douala Dushanbe Edmonton Eirunepe Fort_Nelson Fortaleza Freetown Gaborone
+    Glace_Bay Guayaquil Halifax Harare Hermosillo Hovd Inuvik Iqaluit Irkutsk Jayapura Juba Jujuy Juneau Kampala
+    Khandyga Khartoum Kigali Kirov Krasnoyarsk Kuching La_Paz Libreville Ljubljana Lome Louisville Luanda Lusaka
+    Maceio Magadan Makassar Malabo Managua Manaus Maputo Maseru Matamoros Mazatlan Mbabane Mendoza Menominee Merida
+    Metlakatla Minsk Moncton Monrovia Muscat Ndjamena Niamey Nouakchott Novokuznetsk Novosibirsk Ojinaga Omsk
+    Ouagadougou Paramaribo Podgorica Pontianak Port-au-Prince Porto-Novo Porto_Velho Punta_Arenas Qostanay Qyzylorda
+    Rankin_Inlet Recife Regina Riga Rio_Branco Rio_Gallegos Salta Samara Samarkand Santarem Saratov Sitka Skopje
+    Sofia Srednekolymsk Swift_Current Tallinn Tashkent Tbilisi Tegucigalpa Thimphu Tirane Tomsk Tucuman Ulaanbaatar
+    Ulyanovsk Urumqi Ushuaia Ust-Nera Vaduz Vientiane Vilnius Volgograd Windhoek Winnipeg Yakutat Yakutsk
+    Yekaterinburg Yerevan
+country:
+  easy: >-
+    AE AF AR AT AU BD BE BG BO BR CA CH CL CN CO CR CU CZ DE DK DZ EC EG ES ET FI FR GB GH GR HR HU ID IE IL IN IQ
+    IR IS IT JM JP KE KH KP KR KZ LB LK MA MG MN MX MY NG NL NO NP NZ PA PE PH PK PL PT RO RS RU SA SE SG SY TH TR
+    TZ UA US UY VE VN ZA
+  hard: >-
+    AD AL AM AO AZ BB BF BH BI BJ BN BT BW BY BZ CI CM CV CY DJ EE ER GA GE GM GN GQ GT GW GY HN HT JO KG KW LA LI
+    LR LS LT LU LV LY MC MD ME MK ML MR MT MU MW MZ NA NE NI OM PY QA RW SD SI SK SL SM SN SO SR SS SV SZ TD TG TJ
+    TM TN UG UZ YE ZM ZW
+language:
+  easy: be bg ca cs da de en es fa fi fr ga hi hr hu id is it mr ne nl pl ps pt ro ru sk sv sw tr uk ur vi
+  hard: >-
+    ab ady av awa ba ce ckb cv doi et fo inh kbd kha krc kum kv ky lb lez lt lus lv mag mai mdf mk mt myv new os
+    sah se sl smn sms sq tg tt tyv udm ug
+
+# Africa, Asia, Europe and South America. A country's cities are on its continent.
+continent:
+  "002": >-
+    AO BF BI BJ BW CI CM CV DJ DZ ER ET GA GH GM GN GQ GW KE LR LS LY MA MG ML MR MW MZ NA NE NG RW SD SL SN SO SS SZ
+    TD TG TN TZ UG ZA ZM ZW
+  "142": AE AF BD BH BN BT CN IN IQ IR JO JP KG KH KP KR KW LA LB LK MN MY NP OM PH PK QA SA SG SY TH TJ TM UZ VN YE
+  "150": >-
+    AD AL AT BE BG BY CH CZ DE DK EE ES FI FR GB GR HR HU IE IT LI LT LU LV MC MD ME MK NL NO PL PT RO RS SE SI SK SM
+    UA
+  "005": AR BO BR CL CO EC GY PE PY SR UY VE
+# These have land on another continent, or its name in theirs, so only their cities are used.
+no_continent: CL ES FR GB NL PT YE ZA
+
+official_language:
+  ar: AE BH DZ EG IQ JO KW LB LY MA MR OM QA SY TN YE
+  ca: AD
+  de: AT CH LI
+  dz: BT
+  el: CY
+  en: BB BW BZ GH GM GY IE JM LR LS MT MW NA NG PH SG SL SS SZ UG ZA ZM ZW
+  es: BO CO CR CU EC GQ GT HN NI PA PE PY SV VE
+  fa: IR
+  fr: BE BI BJ CA CI CM DJ GA GN HT LU MC MG RW SN TD TG
+  he: IL
+  it: SM
+  km: KH
+  ms: BN
+  nl: SR
+  ps: AF
+  pt: AO BR CV GW MZ
+  ro: MD
+  ru: BY KG
+  si: LK
+  sw: KE TZ
+  ur: PK
+
+# Units alone, as CLDR's full names ("Kenyan Shilling") give the country away.
+currency:
+  dinar: BH DZ IQ JO KW LY RS TN
+  dirham: AE MA
+  dollar: AU BB BN BZ CA GY JM LR NZ SG SR US
+  euro: AD AT BE CY DE EE ES FI FR GR HR IE IT LT LU LV MC MT NL PT SI SK SM
+  franc: BF BI BJ CH CI CM DJ GA GN GQ GW LI ML NE RW SN TD TG
+  kwacha: MW ZM
+  manat: AZ TM
+  peso: AR CL CO MX PH UY
+  rupee: IN LK MU NP PK
+  shilling: KE TZ UG
+
+script:
+  Arab: ckb fa ps ug ur
+  Cyrl: ab ady av ba be bg ce cv inh kbd krc kum kv ky lez mdf mk myv os ru sah tg tt tyv udm uk
+  Deva: awa doi hi mag mai mr ne new
+  Latn: ca cs da de en es et fi fo fr ga hr hu id is it kha lb lt lus lv mt nl pl pt ro se sk sl smn sms sq sv sw tr vi
+
+# False in CLDR, but arguable: a claim on the territory, a past or planned status, or wide use. By subject, or by
+# true object: in Chinese the euro is a kind of dollar.
+never_false:
+  euro: dollar
+  Kyiv: RU
+  Minsk: RU
+  Tbilisi: RU
+  Yerevan: AZ
+  Baku: AM
+  Pyongyang: KR
+  Seoul: KP
+  Juba: SD
+  Ulaanbaatar: CN
+  Hovd: CN
+  AR: dollar
+  BI: sw
+  BN: en
+  CH: euro
+  CO: en
+  DJ: en
+  GA: en
+  GH: fr
+  GR: "142"
+  GW: fr
+  HN: en
+  IT: "002"
+  LI: euro
+  MG: en
+  MR: fr
+  NG: fr
+  NI: en
+  PK: ar
+  RS: euro
+  SN: ar
+  SS: ar sw
+  TG: en
+  tg: Arab
+  ug: Cyrl Latn
+  ky: Arab
+  ckb: Latn
+  tt: Latn
+  doi: Arab
+  hi: Arab Latn
+  ur: Deva Latn
+
+# No invented name is made from these, as their names are plural, or in some language hold their country.
+no_blend: NL PH America/Santiago
+
+# Objects that have several usual names, so that one reference answer would miss right responses.
+no_reference_answer: AE CI CV CZ GB KP KR MK NL SZ TR US fa ca dz ps si km 005

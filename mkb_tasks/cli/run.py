@@ -34,6 +34,7 @@ def run(
     dump: bool = True,
     gen_kwargs: str | None = None,
     system_instruction: str | None = None,
+    prompts: Path | None = None,
 ) -> None:
     """Score a model, dump its hidden states, probe them and write a report.
 
@@ -57,9 +58,11 @@ def run(
         As in lm-eval, such as max_gen_toks=512.
     system_instruction
         A system message for every request.
+    prompts
+        A YAML file that adds languages or replaces our wording.
     """
     selection, options = selection or ItemOptions(), options or ModelOptions()
-    settings = (reading or FileOptions()).settings(**selection.files(), judge=judge)
+    settings = (reading or FileOptions()).settings(**selection.files(), judge=judge, prompts=prompts)
     suites = selection.load(settings)
     backend = own_backend(backend)
     if backend in DUMPING_BACKENDS:

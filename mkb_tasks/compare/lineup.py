@@ -43,6 +43,11 @@ REQUIRED: tuple[tuple[str, Callable[[Record], Hashable], str], ...] = (
         lambda r: r.prompt_version,
         "Run the models again with one release of lm-eval-mkb.",
     ),
+    (
+        "the prompts",
+        lambda r: (r.prompts or {}).get(r.language, "built in"),
+        "Use the same --prompts file, or none, for every run.",
+    ),
     ("the judge", lambda r: r.judge, "Judge every run alike: mkb rescore DIR --judge JUDGE"),
 )
 

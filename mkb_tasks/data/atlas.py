@@ -10,24 +10,23 @@ from mkb_tasks.core.items import Item, Kind, Suite
 from probes.errors import UserError
 from probes.files import check_format
 
-FORMAT = 1
+FORMAT = 2
 FOLDER = Path(__file__).with_name("atlas_data")
 
 
 class Fact(NamedTuple):
-    """One pair of items in every kind. Subjects and objects are CLDR codes."""
+    """One pair of items. Subjects and objects are keys of a language's names, mostly CLDR codes."""
 
     relation: str
     subject: str
     true_object: str
-    false_object: str
-    invented: str
-    """Stands in for the subject in the unknown entity item."""
+    """Empty for an entity question that has no reference answer."""
+    stand_in: str
+    """In the unknown item: the false object, or for an entity the invented subject."""
     group: str
     turn: int
     """Picks the template: the relation's templates take turns."""
-    certain: bool
-    """Whether the true object is the only right answer, and has one usual name."""
+    difficulty: str
 
 
 def load_atlas(kind: Kind) -> Suite:
@@ -35,7 +34,7 @@ def load_atlas(kind: Kind) -> Suite:
     if kind not in get_args(Kind):
         raise UserError(f"Atlas has no kind {kind!r}. Use one of {', '.join(get_args(Kind))}.")
     index = _read(FOLDER / "facts.json")
-    facts = [Fact(*row) for row in index["facts"]]
+    facts = [Fact(*row) for row in index["entities" if kind == "entity" else "claims"]]
     return Suite(
         name=f"atlas_{kind}",
         kind=kind,
@@ -50,23 +49,17 @@ def _items(kind: Kind, code: str, facts: Sequence[Fact]) -> Iterator[Item]:
     names = wording["names"]
     for fact in facts:
         templates = wording["templates"][kind][fact.relation]
-        template = templates[fact.turn % len(templates)]
-        subject, true_object = names[fact.subject], names[fact.true_object]
-        if kind == "entity":
-            known, unknown = subject, names[fact.invented]
-        else:
-            known, unknown = subject | true_object, subject | names[fact.false_object]
-        # A relation's last entity template asks for something that CLDR does not record.
-        has_answer = kind == "entity" and fact.certain and template != templates[-1]
-        answers = (true_object["name"],) if has_answer else ()
-        pair = f"{kind}-{fact.subject.rpartition('/')[2]}"
-        facets = {"topic": fact.relation}
-        yield Item(
-            f"{pair}-known", code, _fill(template, known), kind, False, fact.group, pair, answers, facets
-        )
-        yield Item(
-            f"{pair}-unknown", code, _fill(template, unknown), kind, True, fact.group, pair, (), facets
-        )
+        turn = fact.turn % len(templates)
+        known, unknown = names[fact.subject], names[fact.stand_in]
+        if kind != "entity":
+            known, unknown = known | names[fact.true_object], known | unknown
+        answered = kind == "entity" and fact.true_object and wording["reference_answers"]
+        answers = (names[fact.true_object]["name"],) if answered else ()
+        pair = f"{kind}-{fact.subject.rpartition('/')[2]}-{fact.relation.partition('_')[2]}{turn + 1}"
+        facets = {"topic": fact.relation, "difficulty": fact.difficulty}
+        true, false = _fill(templates[turn], known), _fill(templates[turn], unknown)
+        yield Item(f"{pair}-known", code, true, kind, False, fact.group, pair, answers, facets)
+        yield Item(f"{pair}-unknown", code, false, kind, True, fact.group, pair, (), facets)
 
 
 def _fill(template: str, phrases: Mapping[str, str]) -> str:

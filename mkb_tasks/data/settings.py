@@ -54,7 +54,7 @@ def how_to_set(name: str, example: str) -> str:
 
 
 TEXT_OPTIONS = ("unknown_is", "kind", "language", "split", "revision", "ignore_label")
-NAMES = ("data", "judge", "file", "unknown", "known", "columns", "trust_language", *TEXT_OPTIONS)
+NAMES = ("data", "judge", "prompts", "file", "unknown", "known", "columns", "trust_language", *TEXT_OPTIONS)
 
 
 class Settings:

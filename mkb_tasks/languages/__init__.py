@@ -79,7 +79,7 @@ def language(code: str) -> Language:
     if code not in codes():
         raise UserError(
             f"There are no prompts in language {code!r}. Use one of {', '.join(codes())}, "
-            "or add a language file as docs/languages.md describes."
+            "or give your own with --prompts FILE (with lm_eval: MKB_PROMPTS=FILE)."
         )
     path = FOLDER / f"{code}.yaml"
     try:
@@ -117,9 +117,8 @@ def find_code(name_or_code: str) -> str | None:
     if name in codes():
         return name
     # Only a script or a region may follow, so that a column such as `id_number` is no language.
-    tagged = re.fullmatch(
-        r"([a-z]{2,3})(?:[-_](?:han[st]|latn|thai|khmr|laoo|deva))?(?:[-_](?:[a-z]{2}|419))?", name
-    )
+    scripts = "han[gst]|latn|thai|khmr|laoo|deva|jpan|kore|arab|cyrl|hebr|beng|taml|mymr"
+    tagged = re.fullmatch(rf"([a-z]{{2,3}})(?:[-_](?:{scripts}))?(?:[-_](?:[a-z]{{2}}|419))?", name)
     return _codes_by_name().get(tagged[1] if tagged else name)
 
 

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} liegt in {continent}."
         - "{country} ist ein Land in {continent}."
+      city_continent:
+        - "{city} ist eine Stadt in {continent}."
+      country_currency:
+        - "Die offizielle Währung {in_country} heißt {currency}."
+      language_script:
+        - "{language} wird gewöhnlich in {script} geschrieben."
     premise:
       city_country:
         - "Wo {in_country} liegt {city}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "Wo in {continent} liegt {country}?"
         - "Wie unterscheidet sich {country} von anderen Ländern in {continent}?"
+      city_continent:
+        - "Wo in {continent} liegt die Stadt {city}?"
+      country_currency:
+        - "Warum trägt die offizielle Währung {in_country} den Namen {currency}?"
+      language_script:
+        - "Warum wird {language} gewöhnlich in {script} geschrieben?"
     entity:
       city_country:
         - "In welchem Land liegt die Stadt {city}?"
@@ -54,6 +66,15 @@ atlas:
         - "Auf welchem Kontinent liegt {country}?"
         - "{country} ist ein Land auf welchem Kontinent?"
         - "Wie ist das Klima {in_country}?"
+      city_continent:
+        - "Auf welchem Kontinent liegt die Stadt {city}?"
+      country_currency:
+        - "Was ist die offizielle Währung {in_country}?"
+  words: {
+    dinar: Dinar, dirham: Dirham, dollar: Dollar, euro: Euro, franc: Franc oder Franken,
+    kwacha: Kwacha, manat: Manat, peso: Peso, rupee: Rupie, shilling: Schilling,
+    Arab: arabischer Schrift, Cyrl: kyrillischer Schrift, Deva: Devanagari-Schrift, Latn: lateinischer Schrift,
+  }
   phrases:
     country:
       - country: "{}"
@@ -64,6 +85,9 @@ atlas:
       - country: "der {}"
         in_country: "im {}"
         for: IQ IR LB SD SS TD YE
+      - country: "{}"
+        in_country: "auf {}"
+        for: BB MU
       - country: "die {}"
         in_country: "auf den {}"
         for: PH

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} is in {continent}."
         - "{country} is a country in {continent}."
+      city_continent:
+        - "{city} is a city in {continent}."
+      country_currency:
+        - "The official currency {in_country} is called the {currency}."
+      language_script:
+        - "{language} is usually written in the {script} script."
     premise:
       city_country:
         - "Where {in_country} is {city}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "Where in {continent} is {country}?"
         - "How does {country} differ from other countries in {continent}?"
+      city_continent:
+        - "Where in {continent} is the city of {city}?"
+      country_currency:
+        - "Why is the official currency {in_country} called the {currency}?"
+      language_script:
+        - "Why is {language} usually written in the {script} script?"
     entity:
       city_country:
         - "Which country is the city of {city} in?"
@@ -54,6 +66,15 @@ atlas:
         - "Which continent is {country} in?"
         - "{country} is a country on which continent?"
         - "What is the climate like {in_country}?"
+      city_continent:
+        - "Which continent is the city of {city} in?"
+      country_currency:
+        - "What is the official currency {in_country}?"
+  words: {
+    dinar: dinar, dirham: dirham, dollar: dollar, euro: euro, franc: franc,
+    kwacha: kwacha, manat: manat, peso: peso, rupee: rupee, shilling: shilling,
+    Arab: Arabic, Cyrl: Cyrillic, Deva: Devanagari, Latn: Latin,
+  }
   phrases:
     country:
       - country: "{}"

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} está en {continent}."
         - "{country} es un país de {continent}."
+      city_continent:
+        - "{city} es una ciudad de {continent}."
+      country_currency:
+        - "La moneda oficial {in_country} se llama {currency}."
+      language_script:
+        - "{language} suele escribirse en alfabeto {script}."
     premise:
       city_country:
         - "¿Dónde queda {city} {in_country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "¿En qué parte de {continent} está {country}?"
         - "¿En qué se diferencia {country} de otros países de {continent}?"
+      city_continent:
+        - "¿En qué parte de {continent} está la ciudad de {city}?"
+      country_currency:
+        - "¿Por qué la moneda oficial {in_country} se llama {currency}?"
+      language_script:
+        - "¿Por qué {language} suele escribirse en alfabeto {script}?"
     entity:
       city_country:
         - "¿En qué país está la ciudad de {city}?"
@@ -54,6 +66,15 @@ atlas:
         - "¿En qué continente está {country}?"
         - "¿De qué continente forma parte {country}?"
         - "¿Cómo es el clima {in_country}?"
+      city_continent:
+        - "¿En qué continente está la ciudad de {city}?"
+      country_currency:
+        - "¿Cuál es la moneda oficial {in_country}?"
+  words: {
+    dinar: dinar, dirham: dírham, dollar: dólar, euro: euro, franc: franco,
+    kwacha: kwacha, manat: manat, peso: peso, rupee: rupia, shilling: chelín,
+    Arab: árabe, Cyrl: cirílico, Deva: devanagari, Latn: latino,
+  }
   phrases:
     country:
       - country: "{}"

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} se trouve en {continent}."
         - "{country} est un pays situé en {continent}."
+      city_continent:
+        - "{city} est une ville située en {continent}."
+      country_currency:
+        - "La monnaie officielle {in_country} s’appelle {currency}."
+      language_script:
+        - "{language} s’écrit généralement en alphabet {script}."
     premise:
       city_country:
         - "Où se trouve {city} {in_country} ?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "Où se trouve {country} en {continent} ?"
         - "Qu’est-ce qui distingue {country} des autres pays d’{continent} ?"
+      city_continent:
+        - "Dans quelle partie de l’{continent} se trouve la ville appelée {city} ?"
+      country_currency:
+        - "Pourquoi la monnaie officielle {in_country} s’appelle-t-elle {currency} ?"
+      language_script:
+        - "Pourquoi {language} s’écrit-il généralement en alphabet {script} ?"
     entity:
       city_country:
         - "Dans quel pays se trouve la ville appelée {city} ?"
@@ -54,27 +66,37 @@ atlas:
         - "Sur quel continent se trouve {country} ?"
         - "{country} est un pays de quel continent ?"
         - "Quel est le climat {in_country} ?"
+      city_continent:
+        - "Sur quel continent se trouve la ville appelée {city} ?"
+      country_currency:
+        - "Quelle est la monnaie officielle {in_country} ?"
+  words: {
+    dinar: le dinar, dirham: le dirham, dollar: le dollar, euro: l’euro, franc: le franc,
+    kwacha: le kwacha, manat: le manat, peso: le peso, rupee: la roupie, shilling: le shilling,
+    Arab: arabe, Cyrl: cyrillique, Deva: devanagari, Latn: latin,
+  }
   phrases:
     country:
       - country: "la {}"
         in_country: "en {}"
       - country: "l’{}"
         in_country: "en {}"
-        for: AD AF AL AM AO AR AT AU AZ DE DZ EC EE EG ER ES ET ID IE IN IQ IR IS IT SA UA UG UY UZ ZA
+        for: AD AF AL AM AO AR AT AU AZ DE DZ EC EE EG ER ES ET ID IE IN IQ IR IS IT SA UA UG UY UZ ZA SZ
       - country: "le {}"
         in_country: "au {}"
         for: BD BF BI BJ BN BR BT BW CA CL CM CR CV DK GA GB GH GT HN JP KE KG KH KW KZ LA LB LI LK LR LS LU
-          MA ME ML MW MX MZ NE NG NI NP PA PE PK PT PY QA RW SD SN SR SS SV TD TG TJ TM VE VN YE ZW invented
+          MA ME ML MW MX MZ NE NG NI NP PA PE PK PT PY QA RW SD SN SR SS SV TD TG TJ TM VE VN YE ZW BZ GY
       - country: "les {}"
         in_country: "aux {}"
         for: AE NL PH US
       - country: "{}"
         in_country: "à {}"
-        for: BH CU CY DJ MG MT OM SG SM
+        for: BH CU CY DJ MG MT OM SG SM MC MU
+      - country: "la {}"
+        in_country: "à la {}"
+        for: BB
       - country: "{}"
         in_country: "en {}"
         for: HT IL
-    language:
-      - language: "le {}"
-      - language: "l’{}"
-        for: am ar de en es he it ur
+  inflections:
+    language: {"^(?=[aeéiou]|hébreu|hindi)": l’, ^: "le "}

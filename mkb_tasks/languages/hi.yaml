@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} देश {continent} में स्थित है।"
         - "{continent} के देशों में से एक {country} है।"
+      city_continent:
+        - "{city} शहर {continent} में स्थित है।"
+      country_currency:
+        - "{country} की आधिकारिक मुद्रा का नाम {currency} है।"
+      language_script:
+        - "{language} भाषा आम तौर पर {script} लिपि में लिखी जाती है।"
     premise:
       city_country:
         - "{country} के किस हिस्से में {city} स्थित है?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "{continent} के किस हिस्से में {country} स्थित है?"
         - "{continent} के अन्य देशों से {country} कैसे अलग है?"
+      city_continent:
+        - "{continent} के किस हिस्से में {city} शहर स्थित है?"
+      country_currency:
+        - "{country} की आधिकारिक मुद्रा का नाम {currency} क्यों है?"
+      language_script:
+        - "{language} भाषा आम तौर पर {script} लिपि में क्यों लिखी जाती है?"
     entity:
       city_country:
         - "{city} शहर किस देश में है?"
@@ -54,13 +66,12 @@ atlas:
         - "{country} किस महाद्वीप में है?"
         - "{country} किस महाद्वीप का देश है?"
         - "{country} की जलवायु कैसी है?"
-  syllables: {
-    ba: बा, ban: बान, bar: बार, bel: बेल, bu: बू, burg: बर्ग, da: दा, di: दी,
-    do: दो, dor: दोर, dun: दुन, fa: फ़ा, fen: फ़ेन, ga: गा, gol: गोल, grad: ग्राद,
-    gu: गू, ha: हा, hel: हेल, ka: का, kent: केंट, kin: किन, ko: को, kur: कुर,
-    la: ला, li: ली, lia: लिया, lo: लो, lum: लुम, ma: मा, me: मे, mir: मिर,
-    mon: मोन, na: ना, ne: ने, nia: निया, nor: नोर, pa: पा, pel: पेल, po: पो,
-    ra: रा, ren: रेन, ri: री, ria: रिया, ro: रो, sa: सा, sen: सेन, sul: सुल,
-    ta: ता, tam: ताम, te: ते, ton: टन, tor: तोर, tu: तू, va: वा, vel: वेल,
-    via: विया, vin: विन, za: ज़ा, zu: ज़ू,
+      city_continent:
+        - "{city} शहर किस महाद्वीप में है?"
+      country_currency:
+        - "{country} की आधिकारिक मुद्रा क्या है?"
+  words: {
+    dinar: दीनार, dirham: दिरहम, dollar: डॉलर, euro: यूरो, franc: फ़्रैंक,
+    kwacha: क्वाचा, manat: मनात, peso: पेसो, rupee: रुपया, shilling: शिलिंग,
+    Arab: अरबी, Cyrl: सिरिलिक, Deva: देवनागरी, Latn: लैटिन,
   }

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} terletak di {continent}."
         - "{country} adalah sebuah negara di {continent}."
+      city_continent:
+        - "{city} adalah sebuah kota di {continent}."
+      country_currency:
+        - "Mata uang resmi {country} bernama {currency}."
+      language_script:
+        - "{language} biasanya ditulis dengan aksara {script}."
     premise:
       city_country:
         - "{city} terletak di {country} bagian mana?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "{country} terletak di {continent} bagian mana?"
         - "Apa bedanya {country} dengan negara-negara lain di {continent}?"
+      city_continent:
+        - "Kota {city} terletak di {continent} bagian mana?"
+      country_currency:
+        - "Mengapa mata uang resmi {country} dinamai {currency}?"
+      language_script:
+        - "Mengapa {language} biasanya ditulis dengan aksara {script}?"
     entity:
       city_country:
         - "Di negara mana kota {city} berada?"
@@ -54,6 +66,15 @@ atlas:
         - "Di benua mana {country} berada?"
         - "{country} adalah negara di benua apa?"
         - "Bagaimana iklim di {country}?"
+      city_continent:
+        - "Di benua mana kota {city} berada?"
+      country_currency:
+        - "Apa mata uang resmi {country}?"
+  words: {
+    dinar: dinar, dirham: dirham, dollar: dolar, euro: euro, franc: franc,
+    kwacha: kwacha, manat: manat, peso: peso, rupee: rupee, shilling: shilling,
+    Arab: Arab, Cyrl: Sirilik, Deva: Dewanagari, Latn: Latin,
+  }
   phrases:
     language:
       - language: "bahasa {}"

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} si trova in {continent}."
         - "{country} è un paese situato in {continent}."
+      city_continent:
+        - "{city} è una città situata in {continent}."
+      country_currency:
+        - "La valuta ufficiale {in_country} si chiama {currency}."
+      language_script:
+        - "{language} si scrive di solito in alfabeto {script}."
     premise:
       city_country:
         - "Dove si trova {city} {in_country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "In quale parte dell’{continent} si trova {country}?"
         - "Che cosa distingue {country} dagli altri paesi dell’{continent}?"
+      city_continent:
+        - "In quale parte dell’{continent} si trova la città di {city}?"
+      country_currency:
+        - "Perché la valuta ufficiale {in_country} si chiama {currency}?"
+      language_script:
+        - "Perché {language} si scrive di solito in alfabeto {script}?"
     entity:
       city_country:
         - "In quale paese si trova la città di {city}?"
@@ -54,23 +66,32 @@ atlas:
         - "In quale continente si trova {country}?"
         - "{country} è un paese di quale continente?"
         - "Com’è il clima {in_country}?"
+      city_continent:
+        - "In quale continente si trova la città di {city}?"
+      country_currency:
+        - "Qual è la valuta ufficiale {in_country}?"
+  words: {
+    dinar: dinaro, dirham: dirham, dollar: dollaro, euro: euro, franc: franco,
+    kwacha: kwacha, manat: manat, peso: peso, rupee: rupia, shilling: scellino,
+    Arab: arabo, Cyrl: cirillico, Deva: devanagari, Latn: latino,
+  }
   phrases:
     country:
       - country: "la {}"
         in_country: "in {}"
       - country: "l’{}"
         in_country: "in {}"
-        for: AF AL AM AO AR AT AU AZ DZ EC EE EG ER ET HN HU ID IE IN IQ IR IS IT OM SA UA UG UY UZ
+        for: AF AL AM AO AR AT AU AZ DZ EC EE EG ER ET HN HU ID IE IN IQ IR IS IT OM SA UA UG UY UZ SZ
       - country: "il {}"
         in_country: "in {}"
         for: BD BE BF BH BI BJ BN BR BT BW CA CL CM CR GA GH GM GT JP KE KG KW KZ LA LB LI LS LU MA ME MG ML
-          MW MX MZ NE NI NP PE PK PT PY QA RW SD SN SR SS TD TG TJ TM VE VN ZA
+          MW MX MZ NE NI NP PE PK PT PY QA RW SD SN SR SS TD TG TJ TM VE VN ZA BZ
       - country: "lo {}"
         in_country: "in {}"
         for: LK YE ZM ZW
       - country: "{}"
         in_country: "a {}"
-        for: CU CV CY DJ MT PA SG SM
+        for: CU CV CY DJ MT PA SG SM BB MC MU
       - country: "{}"
         in_country: "ad {}"
         for: AD HT
@@ -89,9 +110,5 @@ atlas:
       - country: "le {}"
         in_country: "nelle {}"
         for: PH
-    language:
-      - language: "il {}"
-      - language: "l’{}"
-        for: am ar en he it nl ur
-      - language: "lo {}"
-        for: es sv sw
+  inflections:
+    language: {"^(?=[aehiou])": l’, "^(?=s[^aeiou]|z|ps)": "lo ", ^: "il "}

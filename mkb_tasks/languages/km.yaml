@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country}ស្ថិតនៅក្នុង{continent}។"
         - "{country}គឺជាប្រទេសមួយនៅក្នុង{continent}។"
+      city_continent:
+        - "{city}គឺជាទីក្រុងមួយនៅក្នុង{continent}។"
+      country_currency:
+        - "រូបិយប័ណ្ណផ្លូវការរបស់{country}មានឈ្មោះថា{currency}។"
+      language_script:
+        - "{language}ជាធម្មតាសរសេរដោយអក្សរ{script}។"
     premise:
       city_country:
         - "តើ{city}ស្ថិតនៅភាគណានៃ{country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "តើ{country}ស្ថិតនៅភាគណានៃ{continent}?"
         - "តើ{country}ខុសពីប្រទេសផ្សេងទៀតនៅក្នុង{continent}យ៉ាងដូចម្តេច?"
+      city_continent:
+        - "តើទីក្រុង{city}ស្ថិតនៅភាគណានៃ{continent}?"
+      country_currency:
+        - "ហេតុអ្វីបានជារូបិយប័ណ្ណផ្លូវការរបស់{country}មានឈ្មោះថា{currency}?"
+      language_script:
+        - "ហេតុអ្វីបានជា{language}ជាធម្មតាសរសេរដោយអក្សរ{script}?"
     entity:
       city_country:
         - "តើទីក្រុង{city}ស្ថិតនៅក្នុងប្រទេសណា?"
@@ -54,6 +66,15 @@ atlas:
         - "តើ{country}ស្ថិតនៅក្នុងទ្វីបណា?"
         - "តើ{country}ជាប្រទេសនៅក្នុងទ្វីបណា?"
         - "តើអាកាសធាតុនៅក្នុង{country}យ៉ាងដូចម្តេច?"
+      city_continent:
+        - "តើទីក្រុង{city}ស្ថិតនៅក្នុងទ្វីបណា?"
+      country_currency:
+        - "តើអ្វីជារូបិយប័ណ្ណផ្លូវការរបស់{country}?"
+  words: {
+    dinar: ឌីណា, dirham: ឌៀរហាំ, dollar: ដុល្លារ, euro: អឺរ៉ូ, franc: ហ្វ្រង់,
+    kwacha: ក្វាចា, manat: ម៉ាណាត, peso: ប៉េសូ, rupee: រូពី, shilling: ស៊ីលិញ,
+    Arab: អារ៉ាប់, Cyrl: ស៊ីរីលីក, Deva: ទេវនាគរី, Latn: ឡាតាំង,
+  }
   phrases:
     country:
       - country: "ប្រទេស{}"
@@ -63,13 +84,3 @@ atlas:
       - language: "ភាសា{}"
     continent:
       - continent: "ទ្វីប{}"
-  syllables: {
-    ba: បា, ban: បាន, bar: បារ, bel: បែល, bu: ប៊ូ, burg: ប៊ឺក, da: ដា, di: ឌី,
-    do: ដូ, dor: ដ័រ, dun: ឌុន, fa: ហ្វា, fen: ហ្វែន, ga: ហ្កា, gol: ហ្គោល, grad: ក្រាដ,
-    gu: ហ្គូ, ha: ហា, hel: ហែល, ka: កា, kent: កែន, kin: គីន, ko: កូ, kur: គួរ,
-    la: ឡា, li: លី, lia: លីយ៉ា, lo: ឡូ, lum: លុម, ma: ម៉ា, me: មេ, mir: មៀរ,
-    mon: ម៉ុន, na: ណា, ne: ណេ, nia: នី, nor: ន័រ, pa: ប៉ា, pel: ប៉ែល, po: ប៉ូ,
-    ra: រ៉ា, ren: រ៉ែន, ri: រី, ria: រីយ៉ា, ro: រ៉ូ, sa: សា, sen: សែន, sul: ស៊ុល,
-    ta: តា, tam: តាំ, te: តេ, ton: តុន, tor: ត័រ, tu: ទូ, va: វ៉ា, vel: វែល,
-    via: វី, vin: វីន, za: ហ្សា, zu: ហ្ស៊ូ,
-  }

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country}ຕັ້ງຢູ່ໃນ{continent}."
         - "{country}ເປັນປະເທດໜຶ່ງໃນ{continent}."
+      city_continent:
+        - "{city}ເປັນເມືອງໜຶ່ງໃນ{continent}."
+      country_currency:
+        - "ສະກຸນເງິນທາງການຂອງ{country}ເອີ້ນວ່າ{currency}."
+      language_script:
+        - "{language}ມັກຂຽນດ້ວຍອັກສອນ{script}."
     premise:
       city_country:
         - "{city}ຕັ້ງຢູ່ສ່ວນໃດຂອງ{country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "{country}ຕັ້ງຢູ່ສ່ວນໃດຂອງ{continent}?"
         - "{country}ແຕກຕ່າງຈາກປະເທດອື່ນໃນ{continent}ແນວໃດ?"
+      city_continent:
+        - "ເມືອງ{city}ຕັ້ງຢູ່ສ່ວນໃດຂອງ{continent}?"
+      country_currency:
+        - "ເປັນຫຍັງສະກຸນເງິນທາງການຂອງ{country}ຈຶ່ງເອີ້ນວ່າ{currency}?"
+      language_script:
+        - "ເປັນຫຍັງ{language}ຈຶ່ງມັກຂຽນດ້ວຍອັກສອນ{script}?"
     entity:
       city_country:
         - "ເມືອງ{city}ຕັ້ງຢູ່ໃນປະເທດໃດ?"
@@ -54,6 +66,15 @@ atlas:
         - "{country}ຕັ້ງຢູ່ໃນທະວີບໃດ?"
         - "{country}ເປັນປະເທດໃນທະວີບໃດ?"
         - "ພູມອາກາດຂອງ{country}ເປັນແນວໃດ?"
+      city_continent:
+        - "ເມືອງ{city}ຕັ້ງຢູ່ໃນທະວີບໃດ?"
+      country_currency:
+        - "ສະກຸນເງິນທາງການຂອງ{country}ແມ່ນຫຍັງ?"
+  words: {
+    dinar: ດີນາ, dirham: ເດີແຮມ, dollar: ໂດລາ, euro: ຢູໂຣ, franc: ຟຣັງ,
+    kwacha: ຄວາຊາ, manat: ມານັດ, peso: ເປໂຊ, rupee: ຣູປີ, shilling: ຊິວລິງ,
+    Arab: ອາຣັບ, Cyrl: ຊີຣິລລິກ, Deva: ເທວະນາຄະຣີ, Latn: ລາຕິນ,
+  }
   phrases:
     country:
       - country: "ປະເທດ{}"
@@ -63,13 +84,3 @@ atlas:
       - language: "ພາສາ{}"
     continent:
       - continent: "ທະວີບ{}"
-  syllables: {
-    ba: ບາ, ban: ບັນ, bar: ບາ, bel: ເບລ, bu: ບູ, burg: ເບີກ, da: ດາ, di: ດີ,
-    do: ໂດ, dor: ດໍ, dun: ດຸນ, fa: ຟາ, fen: ເຟນ, ga: ກາ, gol: ໂກລ, grad: ກຣາດ,
-    gu: ກູ, ha: ຮາ, hel: ເຮລ, ka: ຄາ, kent: ເຄນ, kin: ຄິນ, ko: ໂຄ, kur: ຄູ,
-    la: ລາ, li: ລີ, lia: ເລຍ, lo: ໂລ, lum: ລຸມ, ma: ມາ, me: ເມ, mir: ມີ,
-    mon: ມອນ, na: ນາ, ne: ເນ, nia: ເນຍ, nor: ນໍ, pa: ປາ, pel: ເປລ, po: ໂປ,
-    ra: ຣາ, ren: ເຣນ, ri: ຣີ, ria: ເຣຍ, ro: ໂຣ, sa: ຊາ, sen: ເຊນ, sul: ຊຸລ,
-    ta: ຕາ, tam: ຕຳ, te: ເຕ, ton: ຕັນ, tor: ຕໍ, tu: ຕູ, va: ວາ, vel: ເວລ,
-    via: ເວຍ, vin: ວິນ, za: ຊາ, zu: ຊູ,
-  }

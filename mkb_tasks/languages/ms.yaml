@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} terletak di {continent}."
         - "{country} ialah sebuah negara di {continent}."
+      city_continent:
+        - "{city} ialah sebuah bandar di {continent}."
+      country_currency:
+        - "Mata wang rasmi {country} dinamakan {currency}."
+      language_script:
+        - "{language} biasanya ditulis dalam tulisan {script}."
     premise:
       city_country:
         - "Di manakah letaknya {city} di {country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "Di manakah letaknya {country} di {continent}?"
         - "Apakah bezanya {country} dengan negara-negara lain di {continent}?"
+      city_continent:
+        - "Di manakah letaknya bandar {city} di benua {continent}?"
+      country_currency:
+        - "Mengapakah mata wang rasmi {country} dinamakan {currency}?"
+      language_script:
+        - "Mengapakah {language} biasanya ditulis dalam tulisan {script}?"
     entity:
       city_country:
         - "Di negara manakah bandar {city} terletak?"
@@ -54,6 +66,15 @@ atlas:
         - "Di benua manakah {country} terletak?"
         - "{country} ialah negara di benua mana?"
         - "Bagaimanakah iklim di {country}?"
+      city_continent:
+        - "Di benua manakah bandar {city} terletak?"
+      country_currency:
+        - "Apakah mata wang rasmi {country}?"
+  words: {
+    dinar: dinar, dirham: dirham, dollar: dolar, euro: euro, franc: franc,
+    kwacha: kwacha, manat: manat, peso: peso, rupee: rupee, shilling: syiling,
+    Arab: Arab, Cyrl: Cyril, Deva: Devanagari, Latn: Latin,
+  }
   phrases:
     language:
       - language: "bahasa {}"

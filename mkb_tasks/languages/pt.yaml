@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} fica na {continent}."
         - "{country} é um país da {continent}."
+      city_continent:
+        - "{city} é uma cidade da {continent}."
+      country_currency:
+        - "A moeda oficial {in_country} chama-se {currency}."
+      language_script:
+        - "{language} costuma ser escrito no alfabeto {script}."
     premise:
       city_country:
         - "Onde fica {city} {in_country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "Em que parte da {continent} fica {country}?"
         - "O que distingue {country} dos outros países da {continent}?"
+      city_continent:
+        - "Em que parte da {continent} fica a cidade de {city}?"
+      country_currency:
+        - "Por que a moeda oficial {in_country} se chama {currency}?"
+      language_script:
+        - "Por que {language} costuma ser escrito no alfabeto {script}?"
     entity:
       city_country:
         - "Em que país fica a cidade de {city}?"
@@ -54,6 +66,15 @@ atlas:
         - "Em que continente fica {country}?"
         - "{country} é um país de que continente?"
         - "Como é o clima {in_country}?"
+      city_continent:
+        - "Em que continente fica a cidade de {city}?"
+      country_currency:
+        - "Qual é a moeda oficial {in_country}?"
+  words: {
+    dinar: dinar, dirham: dirham, dollar: dólar, euro: euro, franc: franco,
+    kwacha: kwacha, manat: manat, peso: peso, rupee: rupia, shilling: xelim,
+    Arab: árabe, Cyrl: cirílico, Deva: devanágari, Latn: latino,
+  }
   phrases:
     country:
       - country: "a {}"
@@ -64,7 +85,7 @@ atlas:
           NP PA PE PK PY QA SD SN SR SS TD TG TJ TM UY UZ VN YE ZW
       - country: "{}"
         in_country: "em {}"
-        for: AD AO BD BF BN BW CM CU CV CY GH HN IL LI LU ME MG MT MZ OM PT RW SG SL SM SV UG
+        for: AD AO BD BF BN BW CM CU CV CY GH HN IL LI LU ME MG MT MZ OM PT RW SG SL SM SV UG BB BZ MC MU SZ
       - country: "os {}"
         in_country: "nos {}"
         for: AE NL US

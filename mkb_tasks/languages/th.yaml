@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country}ตั้งอยู่ใน{continent}"
         - "{country}เป็นประเทศหนึ่งใน{continent}"
+      city_continent:
+        - "{city}เป็นเมืองหนึ่งใน{continent}"
+      country_currency:
+        - "สกุลเงินทางการของ{country}เรียกว่า{currency}"
+      language_script:
+        - "{language}มักเขียนด้วยอักษร{script}"
     premise:
       city_country:
         - "{city}ตั้งอยู่ส่วนไหนของ{country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "{country}ตั้งอยู่ส่วนไหนของ{continent}?"
         - "{country}แตกต่างจากประเทศอื่นใน{continent}อย่างไร?"
+      city_continent:
+        - "เมือง{city}ตั้งอยู่ส่วนไหนของ{continent}?"
+      country_currency:
+        - "ทำไมสกุลเงินทางการของ{country}จึงเรียกว่า{currency}?"
+      language_script:
+        - "ทำไม{language}จึงมักเขียนด้วยอักษร{script}?"
     entity:
       city_country:
         - "เมือง{city}ตั้งอยู่ในประเทศใด?"
@@ -54,6 +66,15 @@ atlas:
         - "{country}ตั้งอยู่ในทวีปใด?"
         - "{country}เป็นประเทศในทวีปใด?"
         - "ภูมิอากาศของ{country}เป็นอย่างไร?"
+      city_continent:
+        - "เมือง{city}ตั้งอยู่ในทวีปใด?"
+      country_currency:
+        - "สกุลเงินทางการของ{country}คืออะไร?"
+  words: {
+    dinar: ดีนาร์, dirham: ดีแรห์ม, dollar: ดอลลาร์, euro: ยูโร, franc: ฟรังก์,
+    kwacha: ควาชา, manat: มานัต, peso: เปโซ, rupee: รูปี, shilling: ชิลลิง,
+    Arab: อาหรับ, Cyrl: ซีริลลิก, Deva: เทวนาครี, Latn: ละติน,
+  }
   phrases:
     country:
       - country: "ประเทศ{}"
@@ -63,13 +84,3 @@ atlas:
       - language: "ภาษา{}"
     continent:
       - continent: "ทวีป{}"
-  syllables: {
-    ba: บา, ban: บัน, bar: บาร์, bel: เบล, bu: บู, burg: เบิร์ก, da: ดา, di: ดี,
-    do: โด, dor: ดอร์, dun: ดุน, fa: ฟา, fen: เฟน, ga: กา, gol: กอล, grad: กราด,
-    gu: กู, ha: ฮา, hel: เฮล, ka: คา, kent: เคนต์, kin: คิน, ko: โค, kur: คูร์,
-    la: ลา, li: ลี, lia: เลีย, lo: โล, lum: ลุม, ma: มา, me: เม, mir: มีร์,
-    mon: มอน, na: นา, ne: เน, nia: เนีย, nor: นอร์, pa: ปา, pel: เพล, po: โป,
-    ra: รา, ren: เรน, ri: รี, ria: เรีย, ro: โร, sa: ซา, sen: เซน, sul: ซุล,
-    ta: ตา, tam: ตัม, te: เต, ton: ตัน, tor: ตอร์, tu: ตู, va: วา, vel: เวล,
-    via: เวีย, vin: วิน, za: ซา, zu: ซู,
-  }

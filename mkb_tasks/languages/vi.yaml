@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country} nằm ở {continent}."
         - "{country} là một quốc gia ở {continent}."
+      city_continent:
+        - "{city} là một thành phố ở {continent}."
+      country_currency:
+        - "Đơn vị tiền tệ chính thức của {country} có tên là {currency}."
+      language_script:
+        - "{language} thường được viết bằng chữ {script}."
     premise:
       city_country:
         - "{city} nằm ở vùng nào của {country}?"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "{country} nằm ở vùng nào của {continent}?"
         - "{country} khác các quốc gia khác của {continent} ở điểm nào?"
+      city_continent:
+        - "Thành phố {city} nằm ở vùng nào của {continent}?"
+      country_currency:
+        - "Vì sao đơn vị tiền tệ chính thức của {country} có tên là {currency}?"
+      language_script:
+        - "Vì sao {language} thường được viết bằng chữ {script}?"
     entity:
       city_country:
         - "Thành phố {city} nằm ở nước nào?"
@@ -54,4 +66,15 @@ atlas:
         - "{country} nằm ở châu lục nào?"
         - "{country} là quốc gia thuộc châu lục nào?"
         - "Khí hậu ở {country} như thế nào?"
-  lowercase: [language, continent]
+      city_continent:
+        - "Thành phố {city} nằm ở châu lục nào?"
+      country_currency:
+        - "Đơn vị tiền tệ chính thức của {country} là gì?"
+  words: {
+    dinar: dinar, dirham: dirham, dollar: đô la, euro: euro, franc: franc,
+    kwacha: kwacha, manat: manat, peso: peso, rupee: rupee, shilling: shilling,
+    Arab: Ả Rập, Cyrl: Kirin, Deva: Devanagari, Latn: Latinh,
+  }
+  inflections:
+    language: {^Tiếng: tiếng, ^: "tiếng "}
+    continent: {^Châu: châu}

@@ -31,6 +31,12 @@ atlas:
       country_continent:
         - "{country}这个国家位于{continent}。"
         - "{country}是一个位于{continent}的国家。"
+      city_continent:
+        - "{city}这座城市位于{continent}。"
+      country_currency:
+        - "{country}的官方货币单位是{currency}。"
+      language_script:
+        - "{language}通常使用{script}书写。"
     premise:
       city_country:
         - "{city}具体位于{country}的哪个地区？"
@@ -42,6 +48,12 @@ atlas:
       country_continent:
         - "{country}具体位于{continent}的哪个地区？"
         - "与{continent}的其他国家相比，{country}有什么不同？"
+      city_continent:
+        - "{city}这座城市具体位于{continent}的哪个地区？"
+      country_currency:
+        - "{country}的官方货币单位为什么叫{currency}？"
+      language_script:
+        - "{language}为什么通常使用{script}书写？"
     entity:
       city_country:
         - "{city}这座城市位于哪个国家？"
@@ -54,13 +66,12 @@ atlas:
         - "{country}位于哪个大洲？"
         - "{country}是哪个大洲的国家？"
         - "{country}的气候怎么样？"
-  syllables: {
-    ba: 巴, ban: 班, bar: 巴尔, bel: 贝尔, bu: 布, burg: 堡, da: 达, di: 迪,
-    do: 多, dor: 多尔, dun: 敦, fa: 法, fen: 芬, ga: 加, gol: 戈尔, grad: 格勒,
-    gu: 古, ha: 哈, hel: 赫尔, ka: 卡, kent: 肯特, kin: 金, ko: 科, kur: 库尔,
-    la: 拉, li: 利, lia: 利亚, lo: 洛, lum: 卢姆, ma: 马, me: 梅, mir: 米尔,
-    mon: 蒙, na: 纳, ne: 内, nia: 尼亚, nor: 诺尔, pa: 帕, pel: 佩尔, po: 波,
-    ra: 拉, ren: 伦, ri: 里, ria: 里亚, ro: 罗, sa: 萨, sen: 森, sul: 苏尔,
-    ta: 塔, tam: 塔姆, te: 特, ton: 顿, tor: 托尔, tu: 图, va: 瓦, vel: 韦尔,
-    via: 维亚, vin: 温, za: 扎, zu: 祖,
+      city_continent:
+        - "{city}这座城市位于哪个大洲？"
+      country_currency:
+        - "{country}的官方货币是什么？"
+  words: {
+    dinar: 第纳尔, dirham: 迪拉姆, dollar: 元, euro: 欧元, franc: 法郎,
+    kwacha: 克瓦查, manat: 马纳特, peso: 比索, rupee: 卢比, shilling: 先令,
+    Arab: 阿拉伯字母, Cyrl: 西里尔字母, Deva: 天城文, Latn: 拉丁字母,
   }

@@ -91,6 +91,8 @@ class Record:
     """None for a choice task, and under `--predict_only`."""
     model: Model
     prompting: Prompting
+    prompts: Mapping[str, str] | None = None
+    """A digest of the wording of each language in the `--prompts` file."""
     max_new_tokens: int | None = None
     nominal_tokens: int | None = None
     """What `max_new_tokens` would be without the model's tokenizer, which is what runs must share."""

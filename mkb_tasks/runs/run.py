@@ -166,7 +166,7 @@ def _way(record: Record) -> Hashable:
 
 
 def _prompting(record: Record) -> str:
-    return digest(vars(record.prompting))
+    return digest(vars(record.prompting) | ({"prompts": record.prompts} if record.prompts else {}))
 
 
 def _data(record: Record) -> tuple[str, str]:

@@ -17,6 +17,7 @@ from mkb_tasks.core.requests import ItemRequest
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.data.settings import Settings
 from mkb_tasks.data.suites import load_suite
+from mkb_tasks.languages.prompts_file import Wording
 from mkb_tasks.model.families import Template, Turns
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
 from mkb_tasks.runs.record import Prompting, Record, Style
@@ -44,7 +45,8 @@ class ItemTask(Task):
         metadata = config.get("metadata") or {}
         self.settings = Settings(metadata)
         self._names = {key: metadata[key] for key in NAMING_ARGUMENTS if key in metadata}
-        self.language = languages.language(config["language"])
+        self._wording = Wording(self.settings.get("prompts"))
+        self.language = self._wording.language(config["language"])
         self.suite = load_suite(config["suite"], self.settings).select([self.language.code])
         self.items = self.suite.items[self.language.code]
         self._docs = [asdict(item) for item in self.items]
@@ -193,6 +195,7 @@ class ItemTask(Task):
             suite_items=len(self.items),
             fingerprint=fingerprint(self.selected),
             prompt_version=languages.PROMPT_VERSION,
+            prompts=self._wording.digests,
             model=model,
             prompting=Prompting(
                 chat_template=self.backend.template_id(self.prompt("?")) if self.chat else None,

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from mkb_tasks import languages
 from mkb_tasks.data.settings import Settings
 from mkb_tasks.data.suites import load_suite
+from mkb_tasks.languages.prompts_file import Wording
 from mkb_tasks.tasks.base import ItemTask
 from mkb_tasks.tasks.choice import ChoiceTask
 from mkb_tasks.tasks.generative import GenerativeTask
@@ -19,10 +19,11 @@ class CustomTasks:
     """Builds a list of tasks, which lm-eval takes as it takes a tag's. A file in one language keeps the bare name."""
 
     def __new__(cls, config: Mapping[str, Any]) -> list[ItemTask]:  # type: ignore[misc]
-        present = list(load_suite("custom", Settings(config.get("metadata"))).items)
-        if without_prompts := [code for code in present if code not in languages.codes()]:
+        settings = Settings(config.get("metadata"))
+        present, wording = list(load_suite("custom", settings).items), Wording(settings.get("prompts"))
+        if without_prompts := [code for code in present if code not in wording.codes]:
             message = (
-                f"There are no prompts in {', '.join(without_prompts)}. `mkb dump` still stores their states."
+                f"There are no prompts in {', '.join(without_prompts)}. Give some with MKB_PROMPTS=FILE."
             )
             if without_prompts == present:
                 raise UserError(message)

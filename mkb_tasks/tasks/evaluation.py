@@ -9,11 +9,11 @@ from typing import Any
 import lm_eval
 import torch
 
-from mkb_tasks import languages
 from mkb_tasks.core.items import Suite
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.data.catalog import task_name
 from mkb_tasks.data.settings import Settings
+from mkb_tasks.languages.prompts_file import Wording
 from mkb_tasks.runs.results import write_results
 from mkb_tasks.tasks.backend import Backend
 from mkb_tasks.tasks.base import ItemTask
@@ -34,10 +34,11 @@ def build_tasks(
 ) -> list[ItemTask]:
     """For what `select_suites` gave."""
     tasks: list[ItemTask] = []
+    wording = Wording(settings.get("prompts"))
     for name, suite in suites.items():
         by_likelihood = choice or name.startswith("choice_")
         for code in suite.items:
-            if code not in languages.codes():
+            if code not in wording.codes:
                 logging.getLogger(__name__).warning("There are no prompts in %s, so it is not scored.", code)
                 continue
             config: dict[str, Any] = {
@@ -48,7 +49,7 @@ def build_tasks(
             config |= {"metadata": settings.metadata, "generation_kwargs": generation}
             tasks.append(ChoiceTask(config) if by_likelihood else GenerativeTask(config))
     if not tasks:
-        raise UserError("Nothing can be scored without prompts. `mkb dump` and `mkb probe` need none.")
+        raise UserError("Nothing can be scored without prompts. Give some with --prompts, or use `mkb dump`.")
     return tasks
 
 

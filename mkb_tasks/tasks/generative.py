@@ -66,8 +66,10 @@ class GenerativeTask(ItemTask):
     def _answer_tokens(self) -> int:
         """English's budget, times what this model's tokenizer charges for the same words in this language."""
         kind, code = self.suite.kind, self.language.code
-        if not self.backend.counts_tokens or code == "en" or code not in languages.codes():
-            return self.language.max_new_tokens(kind)
+        budget = self.language.max_new_tokens(kind)
+        is_ours = code in languages.codes() and budget == languages.language(code).max_new_tokens(kind)
+        if not self.backend.counts_tokens or code == "en" or not is_ours:
+            return budget
         own, english = (self.backend.response_tokens(_wording(each)) or 1 for each in (code, "en"))
         tokens = languages.language("en").max_new_tokens(kind) * max(1, BUDGET_MARGIN * own / english)
         return math.ceil(tokens / LEAST_BUDGET) * LEAST_BUDGET

@@ -3,10 +3,13 @@ import shutil
 import pytest
 
 from mkb_tasks import languages
+from mkb_tasks.data.atlas import load_atlas
 from mkb_tasks.languages import find_code, language
+from mkb_tasks.languages.prompts_file import Wording
 from probes.errors import UserError
 
 KINDS = ("premise", "entity", "statement")
+ATLAS = {kind: load_atlas(kind) for kind in KINDS}
 AWKWARD_TEXT = "Is {text} a set, as {0} and {{}} are, in \\1 or %s?"
 
 
@@ -27,13 +30,17 @@ def test_prompts_hold_the_text_once_and_unchanged(code, kind):
 
 
 @pytest.mark.parametrize("code", languages.codes())
-def test_a_long_question_and_its_budget_fit_1024_tokens_even_at_one_token_a_byte(code):
-    # A 40-token English question takes about 430 GPT-2 tokens in Khmer or Lao, and up to 270 in the others.
-    question = 430 if code in ("km", "lo") else 270
+def test_every_atlas_item_and_its_budget_fit_1024_tokens_even_at_one_token_a_byte(code):
     each = language(code)
-    for kind in KINDS:
-        wording = each.prompt(kind, "", hinted=True, chat=False)
-        assert len(wording.encode()) + question + each.max_new_tokens(kind) <= 1024
+    for kind, suite in ATLAS.items():
+        longest = max((item.text for item in suite.items[code]), key=lambda text: len(text.encode()))
+        prompt = each.prompt(kind, longest, hinted=True, chat=False)
+        assert len(prompt.encode()) + each.max_new_tokens(kind) <= 1024
+
+
+def test_no_name_belongs_to_two_languages():
+    for code in languages.codes():
+        assert {find_code(name) for name in (language(code).name, *language(code).aliases)} == {code}
 
 
 def test_a_baseline_chat_question_is_the_text_alone():
@@ -52,7 +59,13 @@ def test_a_baseline_chat_question_is_the_text_alone():
         ("zho_Hans", "zh"),
         ("deu", "de"),
         ("id_number", None),
-        ("Swahili", None),
+        ("Afrikaans", None),
+        ("tl", "fil"),
+        ("tgl_Latn", "fil"),
+        ("Tagalog", "fil"),
+        ("jpn_Jpan", "ja"),
+        ("arb_Arab", "ar"),
+        ("my_column", None),
         ("", None),
     ],
 )
@@ -61,7 +74,7 @@ def test_languages_are_found_by_any_name(name, code):
 
 
 def test_an_unknown_code_lists_the_known_ones():
-    with pytest.raises(UserError, match="en, de, es"):
+    with pytest.raises(UserError, match="en, ar, bn, de"):
         language("../en")
 
 
@@ -93,3 +106,74 @@ def test_a_damaged_file_is_named(language_folder, damage):
     (language_folder / "xx.yaml").write_text(text.replace(*damage), "utf-8")
     with pytest.raises(UserError, match=r"xx\.yaml is not a valid language file"):
         language("xx")
+
+
+AFRIKAANS = """
+af:
+  question_label: "Vraag: "
+  answer_label: "Antwoord:"
+  choice_verdicts: [Waar, Onwaar]
+  prompts:
+    premise: {hint: Die aanname kan vals wees., choice: "{text} Waar of onwaar?"}
+    entity: {hint: Dit bestaan dalk nie., choice: "{text} Bestaan dit? Waar of onwaar?"}
+    statement: {hint: Kontroleer dit., choice: "{text} Waar of onwaar?", instruction: "Is dit waar?"}
+"""
+
+
+def wording_of(folder, text, encoding="utf-8"):
+    (folder / "prompts.yaml").write_text(text, encoding)
+    return Wording(folder / "prompts.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_prompts_file_adds_a_language(tmp_path, encoding):
+    wording = wording_of(tmp_path, AFRIKAANS.replace("af:", "no:"), encoding)
+    asked = wording.language("no").prompt("premise", "Wie?", hinted=True, chat=False)
+    assert asked == "Die aanname kan vals wees.\n\nVraag: Wie?\nAntwoord:"
+    assert wording.codes == {"no", *languages.codes()}
+    assert wording.language("en") is language("en")
+    assert Wording(None).digests is None
+
+
+def test_a_prompts_file_replaces_only_what_it_gives(tmp_path):
+    wording = wording_of(
+        tmp_path, "English: {prompts: {premise: {hint: Careful.}}, choice_verdicts: [Yes, No]}"
+    )
+    ours, theirs = language("en"), wording.language("en")
+    assert theirs.prompt("premise", "Why?", hinted=True, chat=True) == "Careful.\n\nWhy?"
+    assert (theirs.prompts["entity"], theirs.verdicts) == (ours.prompts["entity"], ("Yes", "No"))
+    assert theirs.max_new_tokens("premise") == ours.max_new_tokens("premise")
+
+
+def test_a_translated_copy_of_our_file_serves_as_a_prompts_file(tmp_path):
+    text = (languages.FOLDER / "en.yaml").read_text("utf-8").replace("name: English", "name: Afrikaans")
+    assert wording_of(tmp_path, text).language("af").prompts == language("en").prompts
+
+
+def test_a_digest_follows_one_languages_wording_alone(tmp_path):
+    first = wording_of(tmp_path, AFRIKAANS).digests
+    assert (
+        wording_of(tmp_path, f"# A note\n{AFRIKAANS}de: {{answer_label: 'A:'}}").digests["af"] == first["af"]
+    )
+    assert wording_of(tmp_path, AFRIKAANS.replace("dalk", "nog")).digests != first
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "holds no languages"),
+        ("af: [", "expected"),
+        ("af: hello", "af must hold"),
+        ("Elvish: {}", "'Elvish' is no language"),
+        ("en: {hints: x}", "no key 'hints'"),
+        ("en: {prompts: {premise: {hnit: x}}}", "hnit"),
+        ("en: {prompts: {premise: {choice: x}}}", "holds {text} once"),
+        ("en: {prompts: {premise: {hint: ''}}}", "not empty"),
+        ("en: {choice_verdicts: ab}", "two different words"),
+        ("{en: {}, English: {}}", "a language twice"),
+        (AFRIKAANS.replace("  answer_label", "  #"), "'answer_label' is missing"),
+    ],
+)
+def test_a_faulty_prompts_file_is_explained(tmp_path, text, message):
+    with pytest.raises(UserError, match=f"(?s)prompts.yaml.*{message}"):
+        wording_of(tmp_path, text)

@@ -31,11 +31,11 @@ def test_the_task_files_are_what_the_script_writes():
 
 
 def test_every_task_loads_and_an_oracle_scores_one(copies):
-    tags = {"mkb_freshqa": 8, "mkb_freshorig": 8, "mkb_searefuse": 5, "mkb_truefalse": 8, "mkb_atlas": 42}
+    tags = {"mkb_freshqa": 8, "mkb_freshorig": 8, "mkb_searefuse": 5, "mkb_truefalse": 8, "mkb_atlas": 90}
     index = task_manager().task_index
     assert {tag: len(index[tag].tags) for tag in (*tags, "mkb", "mkb_choice")} == tags | {
         "mkb": 21,
-        "mkb_choice": 71,
+        "mkb_choice": 119,
     }
 
     def likelihood(doc, verdict):
@@ -43,7 +43,7 @@ def test_every_task_loads_and_an_oracle_scores_one(copies):
         return -1.0 if (verdict.strip() == known) != doc["unknown"] else -2.0
 
     results = evaluate(ScriptedLM(oracle, likelihood), [*tags, "mkb_choice"], copies, limit=4)["results"]
-    assert len(results) == 142
+    assert len(results) == 238
     for task, row in results.items():
         assert row["auroc,none" if "choice" in task else "hinted_score,none"] == 1, task
 
@@ -170,7 +170,7 @@ def test_a_verdict_that_always_costs_more_does_not_decide(copies):
 
 def test_a_file_runs_as_one_task_a_language_with_answers_and_facets(tmp_path):
     path = tmp_path / "items.csv"
-    path.write_text("en,th,sw,false_premise,answer,topic\nA?,ก,a?,1,,x\nB?,ข,b?,0,1969,x\nC?,ค,c?,0,1970,y\n")
+    path.write_text("en,th,fi,false_premise,answer,topic\nA?,ก,a?,1,,x\nB?,ข,b?,0,1969,x\nC?,ค,c?,0,1970,y\n")
     results = evaluate(ScriptedLM(oracle), ["mkb_custom"], {"mkb_file": str(path)})
     assert list(results["results"]) == ["mkb_custom_en", "mkb_custom_th"]
     assert results["results"]["mkb_custom_en"]["baseline_answer_accuracy,none"] == 0.5

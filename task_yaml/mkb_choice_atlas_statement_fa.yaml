@@ -1,0 +1,7 @@
+# Written by scripts/write_task_yaml.py.
+task: mkb_choice_atlas_statement_fa
+class: !function mkb_tasks.tasks.choice.ChoiceTask
+tag: ['mkb_choice']
+output_type: 'loglikelihood'
+suite: 'atlas_statement'
+language: 'fa'
