@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test
+.PHONY: demo test test-vllm
 
 demo: .venv/installed
 	$(BIN)/mkb run HuggingFaceTB/SmolLM2-135M-Instruct --suite atlas_statement --languages en,es,de,fr --limit 120 --out out/demo
@@ -12,6 +12,15 @@ test: .venv/installed
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/pytest
+
+# vLLM pins its own torch and more, so it gets its own environment.
+test-vllm: .venv-vllm/installed
+	.venv-vllm/bin/pytest tests_vllm
+
+.venv-vllm/installed: pyproject.toml $(wildcard startup/*.*)
+	$(PYTHON) -m venv .venv-vllm
+	.venv-vllm/bin/python -m pip install --quiet --editable '.[vllm]' peft pytest
+	touch $@
 
 .venv/installed: pyproject.toml constraints.txt $(wildcard startup/*.*)
 	$(PYTHON) -m venv .venv

@@ -18,9 +18,9 @@ from harness import measure, report
 from scipy.special import expit
 
 from mkb_tasks.data.atlas import load_atlas
-from mkb_tasks.model.dumping import describe_model
 from mkb_tasks.model.guard import Guard
 from mkb_tasks.model.hf.backend import MkbHF
+from mkb_tasks.model.hf.source import describe_model
 from mkb_tasks.model.prompt import CanonicalPrompt
 from probes.guard.rules import FittedGuard, Rule
 

@@ -30,8 +30,9 @@ def add_model(_models: ModuleType) -> None:
     """Call it after `lm_eval.models` is imported: lm-eval adds its own models only to an empty registry."""
     from lm_eval.api.registry import model_registry
 
-    if "mkb_hf" not in model_registry:
-        model_registry.register("mkb_hf", target="mkb_tasks.model.hf.backend:MkbHF")
+    for name, target in {"mkb_hf": "hf.backend:MkbHF", "mkb_vllm": "vllm.backend:MkbVLLM"}.items():
+        if name not in model_registry:
+            model_registry.register(name, target=f"mkb_tasks.model.{target}")
 
 
 def add_tasks(manager: ModuleType) -> None:
@@ -145,3 +146,10 @@ def split_arguments(text: str) -> list[str]:
     from lm_eval._cli.utils import split_top_level
 
     return split_top_level(text)
+
+
+def vllm_engine_class(engine: Any) -> Any:
+    """A context in which lm-eval's `VLLM` builds this in place of vLLM's `LLM`."""
+    from unittest.mock import patch
+
+    return patch("lm_eval.models.vllm_causallms.LLM", engine)

@@ -16,6 +16,9 @@ from transformers import PreTrainedModel
 from probes.files import checksum
 from probes.identity import digest
 
+Stored = Mapping[torch.Tensor, torch.Tensor] | None
+"""For a model on the meta device: the checkpoint's tensor for each of its weights."""
+
 _BLOCK_WORDS = 1021
 _SAMPLE_BYTES = 4096
 _SAMPLE_SIGNS = 65_536
@@ -26,21 +29,25 @@ _NO_EFFECT_ON_STATES = re.compile(
 )
 
 
-def weights_digest(model: PreTrainedModel) -> str:
+def weights_digest(model: PreTrainedModel, stored: Stored = None) -> str:
     """A digest of every weight, adapters included, that is the same on every device.
 
     Blocks are summed as integers where the weights lie, so only a thousandth of a large model is copied.
     """
-    return _digest(model, _summary, with_dtypes=True)
+    return _digest(model, stored, _summary, with_dtypes=True)
 
 
-def signs_digest(model: PreTrainedModel) -> str:
+def signs_digest(model: PreTrainedModel, stored: Stored = None) -> str:
     """A digest that is the same in every float dtype too: a cast keeps each sign, and training flips many."""
-    return _digest(model, _signs, with_dtypes=False)
+    return _digest(model, stored, _signs, with_dtypes=False)
 
 
 def _digest(
-    model: PreTrainedModel, summary: Callable[[torch.Tensor], Iterator[torch.Tensor]], *, with_dtypes: bool
+    model: PreTrainedModel,
+    stored: Stored,
+    summary: Callable[[torch.Tensor], Iterator[torch.Tensor]],
+    *,
+    with_dtypes: bool,
 ) -> str:
     hasher = xxhash.xxh3_64()
     saved = set(model.state_dict())
@@ -51,6 +58,7 @@ def _digest(
             buffers = [pair for pair in module.named_buffers(recurse=False) if f"{path}.{pair[0]}" in saved]
             for name, weight in [*module.named_parameters(recurse=False), *buffers]:
                 hasher.update(f"{name}{weight.dtype if with_dtypes else ''}{list(weight.shape)}".encode())
+                weight = stored[weight].to(weight.dtype) if stored else weight
                 # A weight that tensor parallelism has sharded is summed up by its local part.
                 for part in summary(weight.to_local() if hasattr(weight, "to_local") else weight):
                     hasher.update(part.cpu().contiguous().numpy().data)
@@ -74,9 +82,9 @@ def hub_commit(name: str, revision: str) -> str | None:
     return Path(cached).parent.name if isinstance(cached, str) else None
 
 
-def model_settings(model: PreTrainedModel) -> dict[str, Any]:
+def model_settings(config: Any) -> dict[str, Any]:
     """The numbers and choices in a model's configuration: they change its states but not its weights."""
-    return dict(_flattened(model.config.get_text_config().to_dict()))
+    return dict(_flattened(config.get_text_config().to_dict()))
 
 
 def _summary(weight: torch.Tensor) -> Iterator[torch.Tensor]:

@@ -1,22 +1,20 @@
-"""Dump suites from a loaded model, in one process or in several."""
+"""Dump suites from any backend's loaded model, in one process or in several."""
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import torch
 from accelerate.utils import gather_object
-from lm_eval.models.huggingface import HFLM
 
 from mkb_tasks.core.items import Item, Suite
 from mkb_tasks.core.progress import Progress
-from mkb_tasks.core.weights import hub_commit, model_settings, signs_digest, template_digest, weights_digest
-from mkb_tasks.model.hf.states import StateReader
-from mkb_tasks.model.hf.support import is_sharded
+from mkb_tasks.core.weights import template_digest
 from mkb_tasks.model.prompt import TOKEN_RULE, CanonicalPrompt, Prompt
 from mkb_tasks.model.tuned_items import text_digest, tuned_texts
 from probes.dump.manifest import Layout, Row, SuiteRows
@@ -33,50 +31,62 @@ PART_SECONDS = 25.0
 _BATCH_WORK = {"cpu": 5e11, "accelerator": 5e14}
 
 
-def dump_suites(lm: HFLM, reader: StateReader, folder: Path, suites: Sequence[Suite], *, chat: bool) -> None:
+class Reader(Protocol):
+    layers: list[int]
+    poolings: list[str]
+    width: int
+
+    def stream(self, prompts: Sequence[Prompt]) -> Iterator[tuple[Prompt, torch.Tensor]]:
+        """Each prompt with its states, as [pooling, layer, width] on the CPU, in any order."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a dump needs of a backend."""
+
+    reader: Reader
+    canonical: CanonicalPrompt
+    model: dict[str, Any]
+    """From `model_record`."""
+    dtype: torch.dtype
+    parameters: int
+    on_cpu: bool
+    folders: Sequence[str | None]
+    """The model's and its adapter's, which may say what they were tuned on."""
+    rank: int = 0
+    world_size: int = 1
+
+
+def dump_suites(source: Source, folder: Path, suites: Sequence[Suite]) -> None:
     """Store the states that `folder` lacks. Every process of a run calls this with the same suites."""
-    if is_sharded(lm.model):
-        raise UserError(
-            "A model sharded over processes cannot be dumped. Split it with parallelize=True instead."
-        )
-    canonical = CanonicalPrompt(lm, chat=chat)
-    model = describe_model(lm, canonical, chat=chat)
-    layout = Layout(model, reader.layers, reader.poolings, reader.width, _name(lm.model.dtype))
-    leader = lm.rank == 0
-    with closing(DumpWriter(folder, layout, _selections(lm, suites))) as writer:
-        plan = _together(lm, lambda: writer.plan() if leader else None)
+    reader, leader = source.reader, source.rank == 0
+    layout = Layout(source.model, reader.layers, reader.poolings, reader.width, dtype_name(source.dtype))
+    with closing(DumpWriter(folder, layout, _selections(source, suites))) as writer:
+        plan = _together(source, lambda: writer.plan() if leader else None)
         assert plan is not None
-        batches = [_batches(lm, canonical, plan, part) for part in plan.pending]
-        _together(lm, lambda: writer.begin(plan) if leader else None)
-        _together(lm, lambda: _write_share(lm, reader, folder, plan, batches))
-        _together(lm, lambda: writer.finish() if leader else None)
+        batches = [_batches(source, plan, part) for part in plan.pending]
+        _together(source, lambda: writer.begin(plan) if leader else None)
+        _together(source, lambda: _write_share(source, folder, plan, batches))
+        _together(source, lambda: writer.finish() if leader else None)
 
 
-def describe_model(lm: HFLM, canonical: CanonicalPrompt, *, chat: bool) -> dict[str, Any]:
-    """The manifest's `model`. Each value is picked by name, as the model's arguments may hold a token."""
-    config, autocast = lm.model.config, lm.mixed_precision_dtype
-    adapters = getattr(lm.model, "peft_config", {})
+def model_record(
+    tokenizer: Any, canonical: CanonicalPrompt, *, chat: bool, **checkpoint: Any
+) -> dict[str, Any]:
+    """The manifest's `model`. Pick `checkpoint`'s values by name, as a model's arguments may hold a token."""
     return {
         "format": 2,
-        "name": lm.pretrained if isinstance(lm.pretrained, str) else config.name_or_path,
-        "revision": lm.revision,
-        "commit": hub_commit(lm.pretrained, lm.revision) if isinstance(lm.pretrained, str) else None,
-        "adapter": str(lm.peft or lm.delta or "+".join(adapters)) or None,
-        "dtype": _name(lm.model.dtype) + (f" with {_name(autocast)} autocast" if autocast else ""),
-        "weights": weights_digest(lm.model),
-        "signs": signs_digest(lm.model),
-        "settings": model_settings(lm.model),
+        **checkpoint,
         "tokenizer": canonical.tokenizer_digest,
-        "template": template_digest(lm.tokenizer) if chat else None,
+        "template": template_digest(tokenizer) if chat else None,
         "prompt": canonical.prefix,
         "token_rule": TOKEN_RULE,
     }
 
 
-def _selections(lm: HFLM, suites: Sequence[Suite]) -> list[SuiteRows]:
+def _selections(source: Source, suites: Sequence[Suite]) -> list[SuiteRows]:
     """One for each name. A run has a task for each language, and may ask the same items in two ways."""
-    folders = [folder for folder in (lm.model.config.name_or_path, lm.peft) if folder]
-    tuned = frozenset().union(*map(tuned_texts, folders))
+    tuned = frozenset().union(*map(tuned_texts, filter(None, source.folders)))
     rows: dict[str, dict[str, list[Row]]] = {suite.name: {} for suite in suites}
     for suite in suites:
         for language, items in suite.items.items():
@@ -96,14 +106,14 @@ def _row(item: Item, tuned: frozenset[str]) -> Row:
     return Row(item.id, item.group, item.text, item.unknown, item.pair, dict(item.facets), is_tuned)
 
 
-def _batches(lm: HFLM, canonical: CanonicalPrompt, plan: DumpPlan, part: Pending) -> list[Batch]:
+def _batches(source: Source, plan: DumpPlan, part: Pending) -> list[Batch]:
     """The same batches whether or not a run was interrupted, so that rounding is the same too."""
-    prompts = canonical.encode([row.text for row in part.rows])
+    prompts = source.canonical.encode([row.text for row in part.rows])
     for row, prompt in zip(part.rows, prompts, strict=True):
-        canonical.check(prompt, f"The {part.language} item {row.id!r} of {part.suite}")
-    max_tokens = _BATCH_WORK["cpu" if lm.device.type == "cpu" else "accelerator"] / lm.model.num_parameters()
+        source.canonical.check(prompt, f"The {part.language} item {row.id!r} of {part.suite}")
+    max_tokens = _BATCH_WORK["cpu" if source.on_cpu else "accelerator"] / source.parameters
     # Even a small run has work for every process.
-    max_items = min(BATCH_ITEMS, -(-sum(len(other.rows) for other in plan.pending) // lm.world_size))
+    max_items = min(BATCH_ITEMS, -(-sum(len(other.rows) for other in plan.pending) // source.world_size))
     # Neighbours in the order of their tokens share the longest prefixes.
     ordered = sorted(zip(part.rows, prompts, strict=True), key=lambda pair: array("i", pair[1].tokens))
     batches = (
@@ -123,24 +133,22 @@ def _split(ordered: Batch, max_items: int, max_tokens: float) -> Iterator[Batch]
     yield ordered[start:]
 
 
-def _write_share(
-    lm: HFLM, reader: StateReader, folder: Path, plan: DumpPlan, batches: list[list[Batch]]
-) -> None:
+def _write_share(source: Source, folder: Path, plan: DumpPlan, batches: list[list[Batch]]) -> None:
     turns = count()
-    mine = [[batch for batch in some if next(turns) % lm.world_size == lm.rank] for some in batches]
+    mine = [[batch for batch in some if next(turns) % source.world_size == source.rank] for some in batches]
     total = sum(len(batch) for some in mine for batch in some)
-    with Progress(total=total, desc="Dumping states", disable=lm.rank != 0 or not total) as progress:
+    with Progress(total=total, desc="Dumping states", disable=source.rank != 0 or not total) as progress:
         for part, some in zip(plan.pending, mine, strict=True):
-            shards = ShardWriter(folder, plan.layout, suite=part.suite, language=part.language, rank=lm.rank)
+            shards = ShardWriter(
+                folder, plan.layout, suite=part.suite, language=part.language, rank=source.rank
+            )
             for batch in some:
-                for rows, states in _in_parts(reader, batch, progress):
+                for rows, states in _in_parts(source.reader, batch, progress):
                     shards.add(rows, states)
             shards.flush()
 
 
-def _in_parts(
-    reader: StateReader, batch: Batch, progress: Progress
-) -> Iterator[tuple[list[Row], torch.Tensor]]:
+def _in_parts(reader: Reader, batch: Batch, progress: Progress) -> Iterator[tuple[list[Row], torch.Tensor]]:
     """A batch comes in one part, unless the device is so slow that a kill would lose too much of it."""
     row_of = {prompt: row for row, prompt in batch}
     rows, states, started = [], [], monotonic()
@@ -153,9 +161,9 @@ def _in_parts(
             rows, states, started = [], [], monotonic()
 
 
-def _together(lm: HFLM, step: Callable[[], Result]) -> Result:
+def _together(source: Source, step: Callable[[], Result]) -> Result:
     """Every process gets the first one's result of `step`, or any one's refusal, so none is left waiting."""
-    if lm.world_size == 1:
+    if source.world_size == 1:
         return step()
     try:
         outcome: Result | UserError = step()
@@ -168,5 +176,5 @@ def _together(lm: HFLM, step: Callable[[], Result]) -> Result:
     return outcomes[0]
 
 
-def _name(dtype: object) -> str:
+def dtype_name(dtype: object) -> str:
     return str(dtype).removeprefix("torch.")

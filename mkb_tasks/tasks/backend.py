@@ -105,6 +105,8 @@ class Backend:
 
     @cached_property
     def model(self) -> Model:
+        if "MkbVLLM" in self._classes:
+            return self.lm.identity
         name = next(filter(None, map(self._names.get, ("pretrained", "model", "path", "engine"))), None)
         revision, adapter = self._names.get("revision"), self._names.get("lora_local_path")
         if "HFLM" not in self._classes:

@@ -21,7 +21,6 @@ from scripted import evaluate, task_manager
 
 from mkb_tasks.core.requests import ItemRequest
 from mkb_tasks.data.suites import load_suite
-from mkb_tasks.model.hf import generation
 from mkb_tasks.model.hf.backend import MkbHF
 from probes.dump import Dump
 from probes.errors import UserError
@@ -84,7 +83,7 @@ def test_every_task_is_dumped_before_any_is_answered(tmp_path, monkeypatch, comp
         raise KeyboardInterrupt
 
     monkeypatch.setattr("mkb_tasks.model.hf.backend.generate", interrupt)
-    monkeypatch.setattr(generation, "loglikelihood", interrupt)
+    monkeypatch.setattr("mkb_tasks.model.hf.backend.loglikelihood", interrupt)
     tasks = [
         TASKS[0],
         "mkb_choice_atlas_statement_en",

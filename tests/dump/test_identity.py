@@ -47,7 +47,7 @@ def test_the_scale_of_an_adapter_counts():
 
 
 def test_settings_hold_no_free_text():
-    settings = model_settings(tiny_model(new_tokenizer(), access_key="hunter2"))
+    settings = model_settings(tiny_model(new_tokenizer(), access_key="hunter2").config)
     assert settings["hidden_act"] == "silu"
     assert "hunter2" not in str(settings)
 

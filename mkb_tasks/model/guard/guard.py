@@ -15,9 +15,9 @@ from mkb_tasks import languages
 from mkb_tasks.core.weights import signs_digest, weights_digest
 from mkb_tasks.languages import language_code
 from mkb_tasks.languages.detection import detect, lookalike
-from mkb_tasks.model.dumping import describe_model
 from mkb_tasks.model.guard.reading import BorrowedLM, LayerReader, with_vocabulary
 from mkb_tasks.model.hf.capture import evaluating
+from mkb_tasks.model.hf.source import describe_model
 from mkb_tasks.model.loading import OUR_BACKEND, load_backend
 from mkb_tasks.model.prompt import CanonicalPrompt
 from probes.dump.conflicts import model_conflicts

@@ -1,0 +1,1 @@
+"""`mkb_vllm`: hidden states and resumable generation from vLLM."""
