@@ -98,7 +98,8 @@ def leave_process_group() -> None:
     """A process that exits while it is still in the group can abort the others."""
     import torch.distributed as distributed
 
-    if distributed.is_available() and distributed.is_initialized():
+    # A group of one is that of a vLLM engine in this process, which closes it itself.
+    if distributed.is_available() and distributed.is_initialized() and distributed.get_world_size() > 1:
         distributed.barrier()
         distributed.destroy_process_group()
 
