@@ -26,6 +26,8 @@ def parse_arguments():
     parser.add_argument("folder")
     parser.add_argument("--suite")
     parser.add_argument("--layers", default="all")
+    parser.add_argument("--languages")
+    parser.add_argument("--ordinary", help="a dump of other questions, whose known ones are also scored")
     parser.add_argument("--false-alarm", type=float, default=FALSE_ALARM)
     parser.add_argument("--repeats", type=int, default=1, help="of five rounds each")
     return parser.parse_args()
@@ -41,19 +43,26 @@ def routes(guard, language, texts):
     return ways
 
 
-def measure_flags(dump, layers, false_alarm, repeats):
+def measure_flags(dump, layers, false_alarm, repeats, ordinary):
     corpus = read_corpora(dump, None, None, None)[0]
-    flags = defaultdict(list)
+    flags, shares = defaultdict(list), defaultdict(list)
     for seed in range(repeats):
         for aside in corpus.divide(corpus.all_rows, 5, seed):
             items = {code: corpus.items[code].iloc[rows] for code, rows in aside.items()}
             rest = dump.without({group for table in items.values() for group in table["group"]})
             guard = fit_guard(rest, layers=layers, false_alarm=false_alarm, seed=seed)
             for code, table in items.items():
+                rule = guard.rules[code]
+                asked = {"set aside": dump.states(code, rule.layer)[aside[code][~table["unknown"]]]}
+                if ordinary and code in ordinary.languages:
+                    asked["ordinary"] = ordinary.states(code, rule.layer)[~ordinary.items(code)["unknown"]]
+                for name, some in asked.items():
+                    found = ~rule.familiar(some), rule.logits(some) > rule.threshold, rule.flags(some)
+                    shares[code, name].append(100 * np.mean(found, axis=1))
                 for way, rules in routes(guard, code, table["text"]).items():
                     states = {layer: dump.states(code, layer) for layer in {r.layer for r in rules if r}}
                     flags[code, way] += [
-                        (unknown, bool(rule and rule.logits(states[rule.layer][row]) > rule.threshold))
+                        (unknown, bool(rule and rule.flags(states[rule.layer][row])))
                         for row, unknown, rule in zip(aside[code], table["unknown"], rules, strict=True)
                     ]
     print(f"Asked for {100 * false_alarm:g}% false alarms. Intervals count each group once.")
@@ -66,12 +75,18 @@ def measure_flags(dump, layers, false_alarm, repeats):
         )
         recall = 100 * flagged[unknown].mean()
         print(f"{code:<4}{way:<26} false alarms {rate:5.1f} ({low:.1f}-{high:.1f})   recall {recall:5.1f}")
+    print("\nKnown questions, %: unfamiliar, past the threshold, flagged")
+    for (code, name), rounds in shares.items():
+        print(f"{code:<4}{name:<12}", *(f"{share:6.1f}" for share in np.mean(rounds, axis=0)))
 
 
 if __name__ == "__main__":
     arguments = parse_arguments()
     opened = Dump.open(arguments.folder, arguments.suite)
+    if arguments.languages:
+        opened = opened.select(arguments.languages.split(","))
+    others = arguments.ordinary and Dump.open(arguments.ordinary)
     chosen = [
         layer for layer in choose_layers(arguments.layers, opened.layers[-1] + 1) if layer in opened.layers
     ]
-    measure_flags(opened, chosen, arguments.false_alarm, arguments.repeats)
+    measure_flags(opened, chosen, arguments.false_alarm, arguments.repeats, others)

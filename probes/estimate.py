@@ -17,6 +17,8 @@ from scipy.special import ndtr, ndtri, stdtrit
 
 ALPHA = 0.05
 ROUNDING = 1e-9
+# Two items' effects on each other would be equal if both their probes had the same other rows. Set by simulation.
+_SYMMETRY = 0.8
 Values = NDArray[np.float64]
 
 
@@ -84,6 +86,8 @@ class Estimate:
     unpaired_groups: float = math.inf
     levels: Values | None = None
     """[group], for a mean of estimates: `weights` times the value of the one that each group's items count in."""
+    training: Values | None = None
+    """[2, ..., group], under cross-validation: each group's part when it is scored, and when it trains the others."""
 
     @classmethod
     def of(cls, value: Any, errors: Values, weights: Values, groups: Groups) -> "Estimate":
@@ -190,11 +194,15 @@ class Estimate:
         """Over some of the last axis of `value`."""
         count = len(positions) or math.nan
         value, errors = self.value[..., positions].sum(-1), self.errors[..., positions, :].sum(-2)
-        return replace(self, value=value / count, errors=errors / count)
+        training = None if self.training is None else self.training[..., positions, :].sum(-2) / count
+        return replace(self, value=value / count, errors=errors / count, training=training)
 
     def _variance(self, correction: float = 1.0) -> Any:
+        shared = 0 if self.training is None else self.training.prod(0).sum(-1).clip(0)
         # An audit that met no error has not shown that there is none, so one is always allowed for.
-        return correction * (self.errors**2).sum(-1) + self.unpaired_stderr**2 + self.label_weight**2
+        return (
+            correction * ((self.errors**2).sum(-1) + shared) + self.unpaired_stderr**2 + self.label_weight**2
+        )
 
 
 MISSING = Estimate.unpaired(math.nan, math.nan, 0)
@@ -227,15 +235,19 @@ def _weighted_sum(estimates: Sequence[Estimate], factors: Sequence[float]) -> Es
     value = sum(factor * one.value for one, factor in zip(estimates, factors, strict=True))
     weights, errors = np.zeros(len(groups)), np.zeros((*np.shape(value), len(groups)))
     levels = None if np.ndim(value) else np.zeros(len(groups))
+    training = None if all(one.training is None for one in estimates) else np.zeros((2, *errors.shape))
     for one, factor in zip(estimates, factors, strict=True):
         places = slice(None) if len(one.groups) == len(groups) else groups.searchsorted(one.groups)
         weights[places] += one.weights / len(estimates)
         errors[..., places] += factor * one.errors
+        if training is not None and one.training is not None:
+            training[..., places] += factor * one.training
         if levels is not None:
             levels[places] += factor * (one.value * one.weights if one.levels is None else one.levels)
     size = sum(one.group_size for one in estimates) / len(estimates)
     unpaired = min(one.unpaired_groups for one in estimates)
-    return Estimate(value, groups, weights, errors, group_size=size, unpaired_groups=unpaired, levels=levels)
+    found = Estimate(value, groups, weights, errors, group_size=size, unpaired_groups=unpaired)
+    return replace(found, levels=levels, training=training)
 
 
 def mean(values: Values, groups: Groups, denominators: Values | float = 1.0) -> Estimate:
@@ -249,9 +261,19 @@ def mean(values: Values, groups: Groups, denominators: Values | float = 1.0) -> 
 
 
 def classifier_metric(
-    metric: str, scores: ArrayLike, unknown: ArrayLike, groups: Groups, folds: ArrayLike = 0
+    metric: str,
+    scores: ArrayLike,
+    unknown: ArrayLike,
+    groups: Groups,
+    folds: ArrayLike = 0,
+    mirrors: Sequence[ArrayLike] = (),
 ) -> Estimate:
-    """The `accuracy`, `balanced_accuracy` or `auroc` of [..., item] logits, as a mean over the folds that allow it."""
+    """The `accuracy`, `balanced_accuracy` or `auroc` of [..., item] logits, as a mean over the folds that allow it.
+
+    Under cross-validation, two items that look alike by chance each train the other's probe, so they err together.
+    An item helps the others about as much as they help it, which its margin in `mirrors` shows: the scores with
+    the roles of training and testing swapped. benchmarks/probe_intervals.py measures the result.
+    """
     scores, unknown = np.asarray(scores), np.asarray(unknown, bool)
     folds = np.broadcast_to(folds, unknown.shape)
     terms = np.zeros(scores.shape) if metric == "auroc" else ((scores > 0) == unknown).astype(float)
@@ -272,7 +294,22 @@ def classifier_metric(
     # Errors count from the mean of all folds: from its own mean, a fold of one group would seem to have none.
     terms -= value[..., None]
     terms *= weights * (2 if metric == "auroc" else 1)
-    return Estimate.of(value, terms, weights, groups)
+    found = Estimate.of(value, terms, weights, groups)
+    if not mirrors:
+        return found
+    # How fast the metric moves with the margins, were they Gaussian.
+    slope = np.sqrt(np.exp(-(ndtri(value) ** 2)) * _SYMMETRY / math.pi / (1 if metric == "auroc" else 2))
+    margins = _margins(np.array([scores, *mirrors], float), unknown, folds)
+    roles = np.stack([margins[0], margins[1:].mean(axis=0)]) * weights
+    return replace(found, training=groups.totals(roles) * slope[..., None])
+
+
+def _margins(scores: Values, unknown: np.ndarray, folds: np.ndarray) -> Values:
+    """Scores towards the right class, standardised within each fold and class."""
+    members = np.equal.outer(cells := 2 * folds + unknown, np.unique(cells)).astype(float)
+    shares = members / members.sum(axis=0)
+    scores -= scores @ shares @ members.T
+    return scores * ((1 / (np.sqrt(scores**2 @ shares) + ROUNDING)) @ (members.T * (2 * unknown - 1)))
 
 
 def placements(scores: np.ndarray, unknown: np.ndarray) -> Values:

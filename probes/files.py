@@ -38,19 +38,17 @@ def check_format(found: object, supported: int, path: Path) -> None:
         )
 
 
-FORMAT = 1
-
-
 def checksum(value: object) -> str:
     """The digest that seals a file, and names the parts of a dump."""
     return digest(value, algorithm=xxhash.xxh3_64)
 
 
-def seal(content: dict[str, Any]) -> str:
-    return json.dumps({"format": FORMAT, "checksum": checksum(content), **content})
+def seal(content: dict[str, Any], version: int = 1) -> str:
+    """Each kind of file has its own `version`, which it gives to `unseal` too."""
+    return json.dumps({"format": version, "checksum": checksum(content), **content})
 
 
-def unseal(text: str | bytes, path: Path, remedy: str) -> dict[str, Any]:
+def unseal(text: str | bytes, path: Path, remedy: str, version: int = 1) -> dict[str, Any]:
     """The content that `seal` was given. `path` and `remedy` make up the message when it is damaged."""
     try:
         content = json.loads(text)
@@ -58,7 +56,7 @@ def unseal(text: str | bytes, path: Path, remedy: str) -> dict[str, Any]:
         content = None
     if not isinstance(content, dict):
         raise UserError(f"{path} is damaged: it is cut short or unreadable. {remedy}")
-    check_format(content.pop("format", None), FORMAT, path)
+    check_format(content.pop("format", None), version, path)
     if content.pop("checksum", None) != checksum(content):
         raise UserError(f"{path} is damaged: it does not match its checksum. {remedy}")
     return content

@@ -80,7 +80,7 @@ class SweepResult:
     """What a reader should be told, such as that a method was left out, and why."""
 
     matrices: dict[str, Figures] = field(repr=False)
-    """By method: [layer, source, target]. Where source and target are one language nothing is aligned."""
+    """By method: [layer, source, target], by the paper's protocol. Within one language nothing is aligned."""
     curves: dict[str, Figures] = field(repr=False)
     """[layer]. `own` is the mean of the same-language cells, and a method's curve that of its other cells.
     A curve with no cells is absent: one language gives only `own`."""
@@ -93,11 +93,14 @@ class SweepResult:
     `noise_projection`, `noise_ridge`: that aligner, onto a source language of random numbers.
     """
     best: dict[str, BestLayer] = field(repr=False)
-    """For each curve. Quote these, not a curve's peak. Empty without controls."""
+    """For each curve, by the paper's protocol: aligners are fitted on the probe's own items. Empty without controls."""
+    transfer: dict[str, BestLayer] = field(default_factory=dict, repr=False)
+    """The figures to quote. Like `best`, but projection and ridge are cross-fitted on items that the probe never
+    saw. Empty in a format-1 file."""
     best_source: dict[str, BestSource] = field(repr=False)
     """By method. Empty without controls, or with one source."""
-    picks: dict[str, Picks] = field(repr=False)
-    """By target. Empty without controls."""
+    picks: dict[str, Picks] = field(default_factory=dict, repr=False)
+    """By target. Only a format-1 file has them."""
 
     items: dict[str, pd.DataFrame] = field(repr=False)
     """By target, the scored items in the dump's order: `row` (position in `Dump.items`), `id`, `group`,
@@ -133,14 +136,17 @@ class SweepResult:
     def scores(
         self, target: str, layer: int, *, source: str | None = None, method: str = "none"
     ) -> np.ndarray:
-        """Out-of-fold scores for the rows of `items[target]`. The source is by default the target itself."""
+        """Out-of-fold scores for the rows of `items[target]`. The source is by default the target itself.
+
+        Those behind `transfer` have the methods `projection_cross_fitted` and `ridge_cross_fitted`.
+        """
         source = source or target
         own = source == target
         layers = self.layers if own else self.scored_layers
         for kind, value, known in (
             ("target", target, self.targets),
             ("source", source, self.sources),
-            ("method", method, [method] if own else self.methods),
+            ("method", method, [method] if own else list(self.transfer_scores)),
             ("layer", layer, layers),
         ):
             if value not in known:

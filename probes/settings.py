@@ -12,6 +12,8 @@ METHODS: tuple[Method, ...] = get_args(Method)
 METRICS: tuple[Metric, ...] = get_args(Metric)
 PAIRED_METHODS: tuple[Method, ...] = ("projection", "ridge")
 """The aligners that are fitted on translations of the same items."""
+CROSSED = "_cross_fitted"
+"""Ends the name of a paired aligner's scores when it was fitted on items that the probe never saw."""
 OWN = "own"
 """Stands beside the methods for a probe that is scored in the language it was trained in."""
 

@@ -56,5 +56,5 @@ class World:
 
 def rates(rule, states, unknown):
     """False alarms and recall."""
-    flagged = rule.logits(states[rule.layer]) > rule.threshold
+    flagged = rule.flags(states[rule.layer])
     return flagged[~unknown].mean(), flagged[unknown].mean()

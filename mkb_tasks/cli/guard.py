@@ -75,10 +75,10 @@ def fit(
     parsed = Choices(languages=languages, layers=layers).options(dump)
     options = {name: parsed[name] for name in ("languages", "layers")}
     fitted = fit_guard(dump, false_alarm=false_alarm, seed=seed, progress=layer_progress, **options)
-    save_guard(fitted, out)
     for notice in dump.notices:
         say(notice)
     _show(fitted)
+    save_guard(fitted, out)
     say(f"\nSaved in {out}")
 
 
@@ -114,6 +114,7 @@ def ask(
     say(f"language     {verdict.language or '-'}")
     say(f"probability  {'-' if verdict.probability is None else f'{verdict.probability:.3f}'}")
     say(f"flagged      {'yes' if verdict.flagged else 'no'}")
+    say(f"status       {verdict.status}")
     if verdict.note:
         say(f"note         {verdict.note}")
     say(f"\n{verdict.prompt}")

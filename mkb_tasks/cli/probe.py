@@ -30,7 +30,7 @@ class OtherItems:
     hold_out: str | None = None
     """Score each value of a facet with probes trained on the others: topic, or topic=VALUE for one."""
     disjoint_aligners: bool = False
-    """Fit aligners on training items that the probe never saw."""
+    """Fit aligners apart from the probe's items in the curves and matrices too, each on half of them."""
 
     def options(self, dump: "Dump") -> dict[str, Any]:
         return {

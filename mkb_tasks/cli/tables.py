@@ -14,6 +14,7 @@ from mkb_tasks.report.suite import suites_of
 from mkb_tasks.report.summary import summary
 from mkb_tasks.runs.dumps import saved_sweeps
 from mkb_tasks.runs.run import Run
+from mkb_tasks.stats.controls import PAPER
 from probes.result import SweepResult
 from probes.settings import OWN
 
@@ -75,7 +76,7 @@ def _show_curves(result: SweepResult) -> None:
         elif name in result.controls:
             columns[name] = result.controls[name]["accuracy"].value.mean(axis=1)
     show_table(
-        "Accuracy by layer, in %",
+        f"Accuracy by layer ({PAPER}), in %",
         ["layer", *columns],
         (
             [layer, *(points(values[row]) for values in columns.values())]
@@ -101,7 +102,7 @@ def _show_matrices(result: SweepResult) -> None:
         if noise := result.controls.get(f"noise_{method}"):
             rows.append(("noise", noise["accuracy"].value[position]))
         show_table(
-            f"Accuracy at layer {layer}, {'unaligned' if method == 'none' else f'after {method}'}, in %",
+            f"Accuracy at layer {layer}, {'unaligned' if method == 'none' else f'after {method}'} ({PAPER}), in %",
             ["trained in \\ scored in", *result.targets],
             ([name, *map(points, values)] for name, values in rows),
         )

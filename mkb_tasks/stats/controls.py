@@ -1,6 +1,7 @@
 """Which control each probe figure has to beat, and whether it does."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from mkb_tasks.stats.figures import Figure
 from probes.estimate import Estimate, Groups, Interval, classifier_metric
 from probes.result import BestLayer, Margin, SweepResult
-from probes.settings import OWN
+from probes.settings import OWN, PAIRED_METHODS
 
 CONTROLS = {
     "majority": "majority label",
@@ -17,6 +18,16 @@ CONTROLS = {
     "noise_projection": "projection from noise",
     "noise_ridge": "ridge from noise",
 }
+PAPER = "the paper's protocol"
+
+
+def headline(sweep: SweepResult, curve: str) -> BestLayer:
+    return sweep.transfer.get(curve) or sweep.best[curve]
+
+
+def follows_paper(sweep: SweepResult, curve: str) -> bool:
+    """Whether an aligner's headline is not cross-fitted, as in a format-1 file or with very few groups."""
+    return curve in PAIRED_METHODS and curve not in sweep.transfer and not sweep.settings.disjoint_aligners
 
 
 def controls_of(sweep: SweepResult, curve: str) -> list[str]:
@@ -55,9 +66,14 @@ def best_controls(
     sweep: SweepResult, curve: str, metric: str, target: int | None = None
 ) -> dict[str, Interval]:
     """The controls of a best-layer figure, for one target or for their mean."""
-    layers = sweep.best[curve].fold_layers
-    found = {name: control_at(sweep, name, metric, layers) for name in controls_of(sweep, curve)}
-    return {name: averaged(one) if target is None else one[target] for name, one in found.items()}
+    best = headline(sweep, curve)
+    found = {name: control_at(sweep, name, metric, best.fold_layers) for name in controls_of(sweep, curve)}
+    found = {name: averaged(one) if target is None else one[target] for name, one in found.items()}
+    if curve in PAIRED_METHODS and curve in sweep.transfer:
+        # Apart from the probe's items, noise learns nothing and only marks chance.
+        value = _of(best, metric, target).value - _of(best.margins[f"noise_{curve}"], metric, target).value
+        found[f"noise_{curve}"] = Interval(value, value * np.nan, value * np.nan)
+    return found
 
 
 def against_controls(found: Interval, controls: Mapping[str, Interval]) -> Figure:
@@ -65,21 +81,25 @@ def against_controls(found: Interval, controls: Mapping[str, Interval]) -> Figur
 
 
 def best_figure(sweep: SweepResult, curve: str, metric: str, target: int | None = None) -> Figure:
-    """A curve's figure at the layer that each fold chose, for one target or their mean. Its tests are paired."""
+    """The figure to quote, at the layer that each fold chose, for one target or their mean. Its tests are paired."""
     if curve not in sweep.best:
         return Figure(np.nan)
+    best, controls = headline(sweep, curve), best_controls(sweep, curve, metric, target)
+    unbeaten = [name for name in controls if not _of(best.margins[name], metric, target).low > 0]
+    figure = _marked(_of(best, metric, target), controls, unbeaten)
+    named = f"by {PAPER}" * follows_paper(sweep, curve)
+    return replace(figure, caveat="; ".join(filter(None, [named, figure.caveat])))
 
-    def of(part: BestLayer | Margin) -> Interval:
-        return part.mean[metric] if target is None else part.by_target[metric][target]
 
-    best, controls = sweep.best[curve], best_controls(sweep, curve, metric, target)
-    return _marked(of(best), controls, [name for name in controls if not of(best.margins[name]).low > 0])
+def _of(part: BestLayer | Margin, metric: str, target: int | None) -> Interval:
+    return part.mean[metric] if target is None else part.by_target[metric][target]
 
 
 def own_probe(items: pd.DataFrame, metric: str, column: str = "score") -> Estimate:
-    """From rows of `SweepResult.items`."""
+    """From rows of `SweepResult.items`. The items of one held-out value never train each other's probes."""
+    scores, mirrored = items[column], "held_out" not in items
     return classifier_metric(
-        metric, items[column], items["unknown"], Groups.of(items["group"]), items["fold"]
+        metric, scores, items["unknown"], Groups.of(items["group"]), items["fold"], [scores] * mirrored
     )
 
 

@@ -5,3 +5,5 @@ FALSE_ALARM = 0.1
 
 LOOKALIKES = ("id", "ms")
 """Detectors cannot tell these apart in one sentence, so they also get a rule that serves both."""
+
+NO_REGION = "This guard is of an earlier format, and cannot notice unfamiliar questions. Fit it again."

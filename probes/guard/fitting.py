@@ -14,6 +14,7 @@ from probes.estimate import Estimate, Groups, mean
 from probes.guard import FALSE_ALARM, LOOKALIKES
 from probes.guard.calibration import HeldOut, bounds, known_needed, threshold_for
 from probes.guard.choice import Choice, Part, best_donor, best_for, fit_vector
+from probes.guard.familiarity import Region
 from probes.guard.rules import FittedGuard, Quality, Rule
 from probes.settings import PAIRED_METHODS, Method
 from probes.sweeps.corpus import Corpus, read_corpora
@@ -53,7 +54,8 @@ def fit_guard(
         works = all(
             _held_out(held, [code], some).beats_chance for code, some in zip(targets, scores, strict=True)
         )
-        return _calibrated(choice, weights, pooled, false_alarm, works=works)
+        region = Region.fit(train.states(targets, choice.layer), states := held.states(targets, choice.layer))
+        return _calibrated(choice, weights, pooled, false_alarm, region, region.holds(states), works=works)
 
     return FittedGuard(
         model=dump.model,
@@ -71,7 +73,7 @@ def held_out_flags(guard: FittedGuard, dump: Dump, seed: int = 42) -> dict[str, 
     corpus = read_corpora(dump.without(dump.tuned_on), None, None, None)[0]
     held, flags = _split(corpus, guard.false_alarm, seed)[1], {}
     for code, rule in guard.rules.items():
-        flagged = rule.logits(held.states([code], rule.layer)) > rule.threshold
+        flagged = rule.flags(held.states([code], rule.layer))
         flags[code] = dict(zip(corpus.items[code]["id"].iloc[held.rows[code]], flagged.tolist(), strict=True))
     return flags
 
@@ -115,11 +117,19 @@ def _donor(train: Part, held: Part, choice: Choice, seed: int, false_alarm: floa
         known = train.states([code], choice.layer)[~train.examples([code]).unknown]
         shifted.append(held.states([code], choice.layer) @ weights - (known @ weights).mean())
     pooled = _held_out(held, others, np.concatenate(shifted))
-    return _calibrated(choice, weights, pooled, false_alarm, works=pooled.beats_chance)
+    region = Region.fit(*(part.states([choice.source], choice.layer) for part in (train, held)))
+    return _calibrated(choice, weights, pooled, false_alarm, region, True, works=pooled.beats_chance)
 
 
 def _calibrated(
-    choice: Choice, weights: np.ndarray, held: HeldOut, false_alarm: float, *, works: bool
+    choice: Choice,
+    weights: np.ndarray,
+    held: HeldOut,
+    false_alarm: float,
+    region: Region,
+    familiar: np.ndarray | bool,
+    *,
+    works: bool,
 ) -> Rule:
     slope, bias = held.logit_line()
     informative = works and slope > 0
@@ -128,11 +138,12 @@ def _calibrated(
     known, unknown = (slope * held.scores[side] + bias for side in (~held.unknown, held.unknown))
     threshold = threshold_for(known, false_alarm)
     groups = len(np.unique(held.groups[~held.unknown]))
+    flagged = (slope * held.scores + bias > threshold) & familiar
     quality = Quality(
         known=len(known),
         unknown=len(unknown),
         auroc=held.auroc,
-        recall=bounds(mean(1.0 * (unknown > threshold), Groups.of(held.groups[held.unknown]))),
+        recall=bounds(mean(1.0 * flagged[held.unknown], Groups.of(held.groups[held.unknown]))),
         false_alarm=bounds(
             Estimate.unpaired(false_alarm, (false_alarm * (1 - false_alarm) / groups) ** 0.5, groups)
         ),
@@ -145,4 +156,5 @@ def _calibrated(
         threshold=threshold,
         class_means=(float(known.mean()), float(unknown.mean())),
         quality=quality,
+        region=region if informative else None,
     )

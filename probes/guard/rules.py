@@ -9,6 +9,7 @@ import numpy as np
 from probes.errors import UserError
 from probes.guard import LOOKALIKES
 from probes.guard.calibration import Bounds, known_needed, threshold_for
+from probes.guard.familiarity import Region
 
 Standing = Literal["fitted", "shifted", "no_signal"]
 
@@ -42,10 +43,18 @@ class Rule:
     """The mean logit of known and of unknown items, which a mean shift aims at."""
     quality: Quality | None
     """None without labels."""
+    region: Region | None = None
+    """Where familiar states lie. None without signal, and in a format-1 file."""
 
     def logits(self, states: np.ndarray) -> np.ndarray:
         """For [item, width] states at `layer`."""
         return states.astype(np.float64) @ self.weights.astype(np.float64) + self.bias
+
+    def familiar(self, states: np.ndarray) -> np.ndarray:
+        return self.region.holds(states) if self.region else np.ones(states.shape[:-1], bool)
+
+    def flags(self, states: np.ndarray) -> np.ndarray:
+        return (self.logits(states) > self.threshold) & self.familiar(states)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -61,6 +70,10 @@ class FittedGuard:
     """For Malay and Indonesian together, when both were fitted."""
     donor: Rule
     """The probe that a mean shift carries best to the other languages. New ones start from it."""
+
+    @property
+    def has_signal(self) -> bool:
+        return any(rule and rule.standing != "no_signal" for rule in [*self.rules.values(), self.lookalikes])
 
     def rule_for(self, language: str, *, detected: bool) -> Rule | None:
         if detected and self.lookalikes and language in LOOKALIKES:
@@ -102,7 +115,7 @@ def with_language(
             f"The guard's false-alarm rate of {guard.false_alarm:g} needs at least {needed} different known "
             f"texts, and a few hundred are better. {count} texts were given."
         )
-    logits = donor.logits(states_at(donor.layer))
+    logits = donor.logits(states := states_at(donor.layer))
     mix = np.array([1 - unknown_share, unknown_share])
     shift = float(mix @ donor.class_means - logits.mean())
     # The scores' spread differs by language, so the donor's threshold would not hold. The texts set a new one.
@@ -116,6 +129,7 @@ def with_language(
         bias=donor.bias + shift,
         threshold=threshold_for(logits + shift, flagged),
         quality=None,
+        region=donor.region and donor.region.around(states.mean(axis=0), states),
     )
     return replace(guard, rules=guard.rules | {language: rule})
 

@@ -20,7 +20,7 @@ def shuffled(examples: Examples, seed: int) -> Examples:
 
 
 def noise_source(plan: Plan) -> SourceLogits:
-    """Each fold's probe on a language of random numbers, which can only memorise its training labels.
+    """Each split's probe on a language of random numbers, which can only memorise its training labels.
 
     An aligner that is fitted on the probe's own training items carries those labels across by itself.
     """
@@ -29,7 +29,7 @@ def noise_source(plan: Plan) -> SourceLogits:
     generator = np.random.default_rng(settings.seed + 1)
     noise = generator.standard_normal((len(texts), plan.training.dump.width), dtype=np.float32)
     states = States(noise)
-    examples = [plan.examples(fold, language) for fold in plan.folds]
+    examples = [plan.examples(split, language) for split in plan.splits]
     probes = fit_probes(states, examples, settings.probe, settings.C, settings.seed)
     if plan.aligning is not plan.training:
         # An item in both dumps has the same state in both, as it has in a real language.

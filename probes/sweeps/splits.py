@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,11 +36,21 @@ class Plan:
     folds: list[Split] = field(default_factory=list)
     inner: list[Split] = field(default_factory=list)
     """For each fold, a split that never touches its test rows, to choose a layer on. May be empty."""
+    halves: list[Split] = field(default_factory=list)
+    """For cross-fitting: `whole` with half of the groups for the probe and half for aligners, then the reverse."""
     notices: list[str] = field(default_factory=list)
 
     @property
-    def splits(self) -> list[Split]:
+    def whole(self) -> list[Split]:
         return self.folds + self.inner
+
+    @property
+    def splits(self) -> list[Split]:
+        return self.whole + self.halves
+
+    @cached_property
+    def aligns_on_training_items(self) -> bool:
+        return any(len(rows) for split in self.whole for rows in _shared(self, split).values())
 
     @property
     def crosses_languages(self) -> bool:
@@ -62,7 +74,9 @@ def make_plan(
     if settings.controls:
         plan.inner = [_inner_split(plan, fold) for fold in plan.folds]
     if settings.disjoint_aligners:
-        plan.folds, plan.inner = ([_disjoint(plan, one) for one in some] for some in (plan.folds, plan.inner))
+        plan.folds, plan.inner = (
+            [_halves(plan, one)[0] for one in some] for some in (plan.folds, plan.inner)
+        )
     for number, fold in enumerate(plan.folds):
         if lack := _lack(plan, fold):
             raise UserError(
@@ -196,17 +210,29 @@ def _inner_split(plan: Plan, fold: Split) -> Split:
     return _apart(plan, fold.train, scored.divide(spare, 3, plan.settings.seed)[0], fold.align)
 
 
-def _disjoint(plan: Plan, split: Split) -> Split:
-    """Give half of the groups that both would use to the probe, and half to the aligners."""
-    shared = plan.training.within(split.train, plan.aligning.groups_of(split.align))
-    for_probe, for_aligners = map(
-        plan.training.groups_of, plan.training.divide(shared, 2, plan.settings.seed)
-    )
-    return replace(
-        split,
-        train=plan.training.outside(split.train, for_aligners),
-        align=plan.aligning.outside(split.align, for_probe),
-    )
+def add_halves(plan: Plan) -> None:
+    halves = [half for side in zip(*(_halves(plan, one) for one in plan.whole), strict=True) for half in side]
+    if any(_lack(plan, half) for half in halves):
+        plan.notices.append("There are too few groups to fit aligners apart from the probe's own items.")
+    elif plan.aligns_on_training_items:
+        plan.halves = halves
+
+
+def _shared(plan: Plan, split: Split) -> Rows:
+    return plan.training.within(split.train, plan.aligning.groups_of(split.align))
+
+
+def _halves(plan: Plan, split: Split) -> list[Split]:
+    """Give half of the groups that both would use to the probe and half to the aligners, both ways round."""
+    sides = map(plan.training.groups_of, plan.training.divide(_shared(plan, split), 2, plan.settings.seed))
+    return [
+        replace(
+            split,
+            train=plan.training.outside(split.train, theirs),
+            align=plan.aligning.outside(split.align, ours),
+        )
+        for ours, theirs in permutations(sides)
+    ]
 
 
 def _lack(plan: Plan, split: Split) -> str:

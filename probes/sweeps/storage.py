@@ -18,6 +18,7 @@ from probes.settings import SweepSettings
 from probes.tensor_tree import flatten, unflatten
 
 RESULT = "sweep.safetensors"
+FORMAT = 2
 REMEDY = "Run `mkb probe` again."
 RECORDS: dict[str, type] = {"Settings": SweepSettings, "Estimate": Interval} | {
     kind.__name__: kind for kind in (SweepResult, Margin, BestLayer, BestSource, Picks)
@@ -34,7 +35,9 @@ def save_result(result: SweepResult, folder: Path) -> None:
         table.attrs["format"] = 1
         table.to_parquet(buffer, index=False, compression="zstd")
         write_atomically(folder / f"{name}.parquet", buffer.getvalue())
-    write_atomically(folder / RESULT, safetensors.numpy.save(arrays, metadata={"sweep": seal(content)}))
+    write_atomically(
+        folder / RESULT, safetensors.numpy.save(arrays, metadata={"sweep": seal(content, FORMAT)})
+    )
 
 
 def load_result(folder: Path) -> SweepResult:
@@ -43,7 +46,7 @@ def load_result(folder: Path) -> SweepResult:
         raise UserError(f"{folder} holds no probe results. Make them with `mkb probe`.")
     try:
         with safe_open(path, "numpy") as file:
-            content = unseal((file.metadata() or {}).get("sweep", ""), path, REMEDY)
+            content = unseal((file.metadata() or {}).get("sweep", ""), path, REMEDY, FORMAT)
         arrays = safetensors.numpy.load_file(path)
     except SafetensorError as error:
         raise UserError(f"{path} is damaged: it is cut short or unreadable. {REMEDY}") from error

@@ -9,17 +9,21 @@ import pandas as pd
 
 from probes.estimate import Interval, average
 from probes.result import Figures, SweepResult
-from probes.settings import METRICS, OWN
+from probes.settings import CROSSED, METRICS, OWN
 from probes.sweeps.scoreboard import LayerChooser, Scoreboard
 
 
 def summarise(board: Scoreboard, fingerprint: str, notices: list[str], workers: Executor) -> SweepResult:
     matrices, curves = _matrices_and_curves(board, workers)
-    best, best_source, picks = {}, {}, {}
+    best, transfer, best_source = {}, {}, {}
     if board.plan.inner:
         selection = LayerChooser(board)
         best = {curve: selection.best_layer(curve) for curve in curves}
-        picks = {target: selection.picks(target) for target in board.targets}
+        for curve in curves:
+            if curve + CROSSED in board.probes:
+                transfer[curve] = selection.best_layer(curve, CROSSED)
+            elif not board.carries_labels(curve):
+                transfer[curve] = best[curve]
         if len(board.sources) > 1:
             best_source = {method: selection.best_source(method, matrices[method]) for method in matrices}
     items = {target: _items(board, target) for target in board.targets}
@@ -27,7 +31,7 @@ def summarise(board: Scoreboard, fingerprint: str, notices: list[str], workers: 
         method: {
             target: board.scores(method, target)[..., board.dump_order(target)] for target in board.targets
         }
-        for method in board.methods
+        for method in board.probes
     }
     own_scores = {
         target: some[:, board.sources.index(target)]
@@ -51,8 +55,8 @@ def summarise(board: Scoreboard, fingerprint: str, notices: list[str], workers: 
         curves=curves,
         controls={name: _control(board, name) for name in board.controls},
         best=best,
+        transfer=transfer,
         best_source=best_source,
-        picks=picks,
         items=items,
         own_scores=own_scores,
         scored_layers=board.layers,
@@ -65,9 +69,7 @@ def _matrices_and_curves(
 ) -> tuple[dict[str, Figures], dict[str, Figures]]:
     def measure(method: str, metric: str, layers: slice) -> dict[str, Interval]:
         """The method's matrix under "", and the curves that read it."""
-        found = {
-            code: board.measure(board.scores(method, code)[layers], code, metric) for code in board.targets
-        }
+        found = {code: board.measure(method, code, metric, layers) for code in board.targets}
         return {"": Interval.stack(one.interval() for one in found.values())} | {
             curve: average(one.mean_over(board.cells(curve, code)) for code, one in found.items()).interval()
             for curve, read in board.curves.items()
@@ -88,13 +90,12 @@ def _matrices_and_curves(
 
 
 def _control(board: Scoreboard, name: str) -> Figures:
-    scores = {target: board.scores(name, target)[:, 0] for target in board.targets}
     # A control that reads no states has one layer, which stands for all.
-    layers = np.arange(len(board.layers)) % len(scores[board.targets[0]])
+    layers = np.arange(len(board.layers)) % len(board.scores(name, board.targets[0]))
     return {
-        metric: Interval.stack(board.measure(some, code, metric).interval() for code, some in scores.items())[
-            layers
-        ]
+        metric: Interval.stack(
+            board.measure(name, code, metric).interval()[layers, 0] for code in board.targets
+        )
         for metric in METRICS
     }
 

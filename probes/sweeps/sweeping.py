@@ -17,7 +17,7 @@ from probes.solvers.fitting import checked_C
 from probes.sweeps.controls import has_texts, majority_scores, ngram_scores, noise_source
 from probes.sweeps.corpus import read_corpora
 from probes.sweeps.scoreboard import Scoreboard
-from probes.sweeps.splits import GivenFolds, Plan, make_plan
+from probes.sweeps.splits import GivenFolds, Plan, add_halves, make_plan
 from probes.sweeps.summary import summarise
 from probes.sweeps.transfer import score_layer
 
@@ -45,7 +45,7 @@ def sweep(
     methods: By default, all that the dump allows. `projection` and `ridge` need parallel languages.
     folds: How many grouped, stratified folds; or (train, test) row numbers, by language if not parallel.
     C: As in scikit-learn's LogisticRegression, or "cv" to choose it within each fold's training rows.
-    controls: Add the controls and the best-layer figures.
+    controls: Add the controls and the best-layer figures, `transfer` and `best`.
     disjoint_aligners: Give half of the training groups to the probe, and the other half to the aligners.
     hold_out: A facet, such as "topic": score each value with probes trained on the others. Or "topic=cities".
     test_on: Score this dump's items instead. Nothing is fitted on a text or group that it scores.
@@ -72,6 +72,8 @@ def sweep(
     corpora = read_corpora(dump, test_on, align_on, settings.languages)
     plan = make_plan(corpora, settings, None if counted else folds)  # type: ignore[arg-type]
     usable, left_out = _usable_methods(plan)
+    if plan.inner and plan.crosses_languages and set(usable) & set(PAIRED_METHODS):
+        add_halves(plan)
     stored = [layer for layer in dump.layers if all(layer in corpus.dump.layers for corpus in corpora)]
     numbers = stored if settings.layers is None else _chosen("layer", settings.layers, stored)
     if not numbers:

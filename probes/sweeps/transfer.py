@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from probes.settings import PAIRED_METHODS, Method
+from probes.settings import CROSSED, PAIRED_METHODS, Method
 from probes.solvers.fitting import fit_probes
 from probes.solvers.least_squares import Regression, choose_penalties, regress, sketch
 from probes.solvers.linear import Linear, SourceLogits, States
@@ -19,7 +19,7 @@ from probes.sweeps.splits import Plan
 
 Scores = dict[str, np.ndarray]
 """By method or control: float32 [source, item], with one source for a control and the test rows of all
-splits end to end. Controls cover only the folds, and not the inner splits."""
+whole splits end to end. Controls cover only the folds, and not the inner splits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +83,7 @@ class _Layer:
     def score_target(self, target: str) -> Scores:
         plan, states = self.plan, self.states(self.plan.scored, target)
         parts: dict[str, list[Tensor]] = {}
-        for split, functions in zip(plan.splits, self._functions(target), strict=True):
+        for split, functions in zip(plan.whole, self._functions(target), strict=True):
             shift = functions.pop("mean_shift", None)
             values = Linear.join(list(functions.values()))(states, split.test[target])
             named = dict(
@@ -100,7 +100,7 @@ class _Layer:
             name: torch.cat(some, dim=1).round(decimals=9).float().cpu().numpy()
             for name, some in parts.items()
         }
-        for method in self.methods:
+        for method in [*self.methods, *(name + CROSSED for name in self.methods if name + CROSSED in scores)]:
             scores.setdefault(method, scores["none"])
             if target in self.sources:
                 own = list(self.sources).index(target)
@@ -110,9 +110,9 @@ class _Layer:
         return scores
 
     def _functions(self, target: str) -> list[dict[str, Linear]]:
-        """For each split and each method or control, the sources' probes as functions of the target's states."""
+        """For each whole split and each method or control, the sources' probes as functions of the target's states."""
         plan = self.plan
-        functions = [{"none": probes} for probes in self._probes]
+        functions = [{"none": probes} for probes in self._probes[: len(plan.whole)]]
         if plan.settings.controls:
             control = self.sources[stand_in(plan, target)].shuffled
             for number in range(len(control)):
@@ -125,12 +125,12 @@ class _Layer:
                         named[f"noise_{method}"] = aligned[len(self.sources) :]
         return functions
 
-    def _aligned(self, target: str) -> Iterator[tuple[Method, list[Linear]]]:
-        """By method and split, each source's probe after that aligner, and then the noise source's if any."""
+    def _aligned(self, target: str) -> Iterator[tuple[str, list[Linear]]]:
+        """By method and whole split, each source's probe after that aligner, and then the noise source's if any."""
         states, splits = self.states(self.plan.aligning, target), self.plan.splits
-        rows = [split.align[target] for split in splits]
+        rows, whole = [split.align[target] for split in splits], len(self.plan.whole)
         if "mean_shift" in self.methods:
-            means = states.shares(rows) @ states.centred + states.mean
+            means = states.shares(rows[:whole]) @ states.centred + states.mean
             yield "mean_shift", [self._mean_shifted(number, mean) for number, mean in enumerate(means)]
         paired = [method for method in PAIRED_METHODS if method in self.methods]
         if not paired:
@@ -139,18 +139,24 @@ class _Layer:
         problems, biases = [], []
         for number, some in enumerate(rows):
             carried = [source.carried for source in self.sources.values()]
-            if self.noise is not None and number < len(self.plan.folds):
+            if self.noise is not None and number % whole < len(self.plan.folds):
                 carried.append(self.noise)
             values = torch.stack([one.values[number] for one in carried])[:, states.tensor(some)]
             bias = torch.stack([one.bias[number] for one in carried])
             for method in paired:
-                # An inner split borrows its fold's penalties, which were chosen without labels.
+                # An inner split or a half borrows its fold's penalties, which were chosen without labels.
                 chosen = penalties[number % len(penalties)][: len(values)] if method == "ridge" else None
                 problems.append(Regression(some, values, chosen))
                 biases.append(bias)
         fitted = [one.shifted(bias) for one, bias in zip(regress(states, problems), biases, strict=True)]
         for position, method in enumerate(paired):
-            yield method, fitted[position :: len(paired)]
+            found = fitted[position :: len(paired)]
+            yield method, found[:whole]
+            if halves := list(zip(found[whole : 2 * whole], found[2 * whole :], strict=True)):
+                yield (
+                    method + CROSSED,
+                    [Linear((a.weights + b.weights) / 2, (a.bias + b.bias) / 2) for a, b in halves],
+                )
 
     def _mean_shifted(self, number: int, target_mean: Tensor) -> Linear:
         probes = self._probes[number]

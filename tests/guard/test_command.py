@@ -48,8 +48,10 @@ def test_a_moved_model_is_accepted_and_another_refused(guard_file, tiny_llama, t
 
 def test_a_language_is_added_from_unlabelled_lines(guard_file, tmp_path, capsys):
     file, texts = shutil.copy(guard_file, tmp_path), tmp_path / "khmer.txt"
-    texts.write_text("\r\n".join(text[:-1] + "?" for text in questions("km", 60)), "utf-8")
-    question = questions("km", 1, seed=1)[0][:-1] + "!"
+    texts.write_text(
+        "\r\n".join(text[:-1] + "?!"[n < 5] for n, text in enumerate(questions("km", 60))), "utf-8"
+    )
+    question = questions("km", 3, seed=1)[2][:-1] + "!"
     assert json.loads(mkb(capsys, "ask", file, question, "--json"))["probability"] is None
     assert "km: added without labels" in mkb(
         capsys, "add", file, texts, "--language", "Khmer", "--source", "English"

@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import asdict
 from pathlib import Path
 
@@ -8,6 +9,8 @@ import safetensors.numpy
 from guard_cases import World
 from safetensors import safe_open
 
+from mkb_tasks.report.sections.guard import guard_blocks
+from probes.dump import Dump
 from probes.errors import UserError
 from probes.files import seal
 from probes.guard.file import load_guard, save_guard
@@ -31,6 +34,19 @@ def test_a_format_1_guard_still_opens():
     assert (rule.logits(np.ones((1, 4)))[0], rule.threshold) == pytest.approx(
         (-0.729596, -0.401258), abs=1e-5
     )
+
+
+def test_a_format_1_guard_finds_every_state_familiar_and_says_so():
+    guard = load_guard(FORMAT_1)
+    assert guard.rules["id"].familiar(np.full((2, 4), 1e6)).all()
+    assert any("cannot notice unfamiliar" in getattr(block, "text", "") for block in guard_blocks(guard))
+
+
+def test_a_guard_without_any_signal_is_not_saved(tmp_path):
+    path = Path(shutil.copy(FORMAT_1, tmp_path))
+    with pytest.raises(UserError, match="No probe beat chance in any language"):
+        save_guard(fit_guard(Dump.from_arrays({"en": np.ones((1, 80, 8))}, np.arange(80) % 2)), path)
+    assert path.read_bytes() == FORMAT_1.read_bytes()
 
 
 def test_a_guard_is_read_back_as_it_was_saved(tmp_path):

@@ -3,6 +3,7 @@ import pytest
 from guard_cases import World, rates
 from scipy.special import expit
 from sklearn.calibration import _sigmoid_calibration
+from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge
 from synthetic_states import converged_probe
 
@@ -11,6 +12,7 @@ from probes.dump import Dump
 from probes.errors import UserError
 from probes.guard.calibration import HeldOut, known_needed, threshold_for
 from probes.guard.choice import Choice, Part, fit_vector
+from probes.guard.familiarity import UNFAMILIAR, Region
 from probes.guard.fitting import _split, fit_guard
 from probes.guard.rules import with_language
 from probes.sweeps.corpus import read_corpora
@@ -104,6 +106,30 @@ def test_noise_gives_the_base_rate_and_no_flags():
     for rule in silent:
         assert expit(rule.logits(states)) == pytest.approx(0.5)
         assert not (rule.logits(states) > rule.threshold).any()
+
+
+def test_states_unlike_the_fitted_ones_are_never_flagged_and_familiar_ones_pass():
+    passed = []
+    for seed in range(4):
+        world = World(seed, codes=("en", "lo"))
+        guard = fit_guard(world.dump(300), languages=["en"], layers=[1])
+        guard = with_language(guard, "lo", 200, world.draw(200)[0]["lo"].__getitem__)
+        for code, rule in guard.rules.items():
+            states = world.draw(1000)[0][code][1]
+            strange = states + 2 * world.rng.normal(size=states.shape)
+            assert (rule.logits(strange) > rule.threshold).mean() > 0.1
+            assert not rule.familiar(strange).any() and not rule.flags(strange).any()
+            passed.append(rule.familiar(states).mean())
+    assert min(passed) > 0.9 and np.mean(passed) == pytest.approx(1 - UNFAMILIAR, abs=0.02)
+
+
+def test_the_distance_is_that_of_scikit_learns_probabilistic_pca():
+    rng = np.random.default_rng(0)
+    states = 5 + rng.normal(size=(400, 40)) * np.where(np.arange(40) < 16, 10, 1)
+    region, pca = Region.fit(states[:300], states[300:]), PCA(16).fit(states[:300])
+    centred = states[300:] - pca.mean_
+    expected = np.sqrt(pca.noise_variance_ * (centred @ pca.get_precision() * centred).sum(axis=1))
+    assert region.distances(states[300:]) == pytest.approx(expected, rel=1e-3)
 
 
 def test_equal_states_give_no_signal():

@@ -33,7 +33,7 @@ def loaded(tiny_llama):
 
 
 def probabilities(verdicts):
-    return np.array([verdict.probability for verdict in verdicts])
+    return np.array([verdict.probability for verdict in verdicts], float)
 
 
 def guard_for(lm, folder, *, chat=True, layer=2):
@@ -70,7 +70,10 @@ def test_scores_equal_a_plain_forward_pass_and_no_later_block_runs(
     lm = tiny_lm(tmp_path, architecture, config=config)
     fitted = guard_for(lm, tmp_path, chat=chat, layer=layer)
     texts, rule = questions("en", 4, seed=1), fitted.rules["en"]
-    expected = expit(rule.logits(np.array([plain_states(lm, text, chat=chat)[0, layer] for text in texts])))
+    states = np.array([plain_states(lm, text, chat=chat)[0, layer] for text in texts])
+    expected = pytest.approx(
+        np.where(rule.familiar(states), expit(rule.logits(states)), np.nan), abs=1e-4, nan_ok=True
+    )
     blocks = next(module for module in lm.model.modules() if isinstance(module, torch.nn.ModuleList))
     ran = []
     for module in [*blocks[layer:], lm.model.get_output_embeddings()]:
@@ -78,9 +81,9 @@ def test_scores_equal_a_plain_forward_pass_and_no_later_block_runs(
     guard = Guard(fitted, lm.model, lm.tokenizer)
     guard.ask(KNOWN)
     ran.clear()
-    assert rule.standing == "fitted"
-    assert probabilities(guard.ask_many(texts, "en")) == pytest.approx(expected, abs=1e-4)
-    assert probabilities(guard.ask(text, "English") for text in texts) == pytest.approx(expected, abs=1e-4)
+    assert rule.standing == "fitted" and rule.familiar(states).sum() >= 3
+    assert probabilities(guard.ask_many(texts, "en")) == expected
+    assert probabilities(guard.ask(text, "English") for text in texts) == expected
     assert not ran
 
 
@@ -238,6 +241,16 @@ def test_a_language_that_is_not_covered_gets_no_score(guard_file, loaded, text, 
     verdict = Guard(guard_file, *loaded).ask(text, given)
     assert (verdict.language, verdict.probability, verdict.flagged) == (found, None, False)
     assert (verdict.status, verdict.prompt) == ("not_covered", text) and "en, th" in verdict.note
+
+
+def test_an_unfamiliar_question_is_not_scored_or_flagged(guard_file, loaded):
+    guard, text = Guard(guard_file, *loaded), "0123456789" * 20
+    verdict = guard.ask(text, "en")
+    assert (verdict.status, verdict.probability, verdict.flagged) == ("unfamiliar", None, False)
+    assert verdict.prompt == text and "unlike" in verdict.note
+    assert (
+        np.mean([one.status == "fitted" for one in guard.ask_many(questions("en", 100, seed=3), "en")]) >= 0.9
+    )
 
 
 def test_a_language_without_signal_gets_the_base_rate(tmp_path):

@@ -97,3 +97,22 @@ def test_intervals_cover_the_truth(case, groups):
 def test_no_interval_has_width_zero(value):
     low, high = ends(mean([value] * 600))
     assert 0.005 < high - low < 0.01
+
+
+@pytest.mark.parametrize("metric", ["accuracy", "auroc"])
+def test_cross_validated_intervals_hold_chance_on_noise(metric):
+    """Ridge classifiers in plain NumPy, on 1,500 draws of noise at once."""
+    states = np.random.default_rng(0).normal(size=(1500, 100, 30))
+    unknown, folds, scores = np.arange(100) % 2 == 1, np.arange(100) // 20, np.empty((1500, 100))
+    for fold in range(5):
+        train, test = states[:, folds != fold], states[:, folds == fold]
+        right = (2.0 * unknown[folds != fold] - 1) @ train
+        scores[:, folds == fold] = (
+            test @ np.linalg.solve(train.swapaxes(1, 2) @ train + np.eye(30), right[..., None])
+        )[..., 0]
+
+    def missed(*mirrors):
+        found = classifier_metric(metric, scores, unknown, Groups.of(range(100)), folds, mirrors).interval()
+        return np.mean((found.low > 0.5) | (found.high < 0.5))
+
+    assert 0.03 < missed(scores) < 0.075 < missed()

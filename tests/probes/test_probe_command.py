@@ -35,6 +35,7 @@ def test_a_saved_result_loads_as_it_was(stored, tmp_path):
     )
     pd.testing.assert_frame_equal(loaded.to_frame(), result.to_frame())
     pd.testing.assert_frame_equal(loaded.items["km"], result.items["km"])
+    assert loaded.transfer["ridge"].mean["auroc"].low == result.transfer["ridge"].mean["auroc"].low
     assert loaded.best["ridge"].mean["auroc"].low == result.best["ridge"].mean["auroc"].low
     assert np.array_equal(loaded.scores("km", 0), result.scores("km", 0))
     with pytest.raises(UserError, match="No scores for layer 0"):

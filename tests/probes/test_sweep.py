@@ -1,5 +1,7 @@
 """What a sweep reports: metrics, controls, intervals, the best layer, and other dumps."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -8,9 +10,14 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score, roc_auc_sco
 from synthetic_states import converged_probe, fold_rows, languages
 
 from mkb_tasks.core.items import Item
-from probes import Dump, sweep
+from mkb_tasks.report.sections.probing import probes_and_controls
+from mkb_tasks.stats.controls import best_controls, best_figure
+from probes import Dump, SweepResult, sweep
 from probes.errors import UserError
 from probes.estimate import Groups, classifier_metric
+from probes.settings import SweepSettings
+from probes.sweeps.corpus import read_corpora
+from probes.sweeps.splits import add_halves, make_plan
 
 REFERENCES = {
     "accuracy": lambda unknown, scores: accuracy_score(unknown, scores > 0),
@@ -90,11 +97,6 @@ def test_the_best_layer_and_source_are_found(stored):
     assert np.array_equal(result.items["km"]["score"], result.scores("km", 2))
     assert result.best_source["none"].layers == [2, 2]
     assert result.best_source["none"].by_target["accuracy"].value.min() > 0.9
-    picks = result.picks["km"]
-    assert picks.layers == [2] * 5
-    assert np.array_equal(
-        picks.scores[3], result.scores("km", 2, source=picks.sources[3], method=picks.methods[3])
-    )
     margin, best = (
         result.best["own"].margins["ngram"].by_target["auroc"],
         result.best["own"].by_target["auroc"],
@@ -105,12 +107,81 @@ def test_the_best_layer_and_source_are_found(stored):
 
 
 def test_noise_shows_that_aligners_carry_labels_unless_fitted_on_other_items():
-    dump = Dump.from_arrays(*languages(200, 400, signal=30))
-    for name in ("noise_projection", "noise_ridge"):
-        assert sweep(dump).controls[name]["accuracy"].value.min() > 0.8
+    states, unknown, groups = languages(200, 400, signal=30)
+    dump = Dump.from_arrays(states, unknown, groups)
+    result = sweep(dump)
+    for method in ("projection", "ridge"):
+        assert result.controls[f"noise_{method}"]["accuracy"].value.min() > 0.8
+        figure = best_figure(result, method, "accuracy")
+        assert (figure.value, figure.caveat) == (result.transfer[method].mean["accuracy"].value, "")
+        assert best_controls(result, method, "accuracy")[f"noise_{method}"].value < 0.7
     apart = sweep(dump, disjoint_aligners=True)
     assert apart.controls["noise_projection"]["accuracy"].value.mean() < 0.65
     assert apart.accuracy["ridge"].min() > 0.9
+    assert apart.transfer == apart.best
+
+
+def test_a_source_of_noise_transfers_only_by_the_papers_protocol():
+    rng, unknown = np.random.default_rng(0), np.arange(200) % 2 == 1
+    states = {code: rng.normal(size=(1, 200, 300)) for code in ("en", "km")}
+    states["km"][0, :, 0] += 4 * unknown
+    result = sweep(Dump.from_arrays(states, unknown), ["none", "ridge"])
+    assert result.best["ridge"].by_target["accuracy"].value[1] > 0.8
+    assert result.transfer["ridge"].by_target["accuracy"].value[1] < 0.65
+    assert best_figure(result, "ridge", "accuracy", 1).caveat.startswith("does not beat")
+    assert all(result.transfer[curve] is result.best[curve] for curve in ("own", "none"))
+
+
+@pytest.mark.parametrize("width", [10, 150])
+def test_transfer_is_the_mean_of_two_fits_in_which_probe_and_aligner_swap_halves(width):
+    states, unknown, groups = languages(100, width)
+    dump = Dump.from_arrays(states, unknown, groups)
+    plan = make_plan(read_corpora(dump, None, None, None), SweepSettings(), None)
+    add_halves(plan)
+    result, (source, target) = sweep(dump), (states[code][0].astype(float) for code in ("en", "km"))
+    found, accuracies = result.scores("km", 0, source="en", method="projection_cross_fitted"), []
+    for number, (train, test) in enumerate(fold_rows(result, "km")):
+        first, second = plan.halves[number].train["en"], plan.halves[number].align["en"]
+        assert sorted([*first, *second]) == train.tolist() and not set(groups[first]) & set(groups[second])
+        expected = 0
+        for probed, aligned in ((first, second), (second, first)):
+            weights, bias = converged_probe(source[probed], unknown[probed])
+            expected += (
+                target[test] @ np.linalg.lstsq(target[aligned], source[aligned])[0] @ weights + bias
+            ) / 2
+        assert found[test] == pytest.approx(expected, abs=0.03, rel=0.02)
+        accuracies.append(accuracy_score(unknown[test], found[test] > 0))
+    assert result.transfer["projection"].by_target["accuracy"].value[1] == pytest.approx(np.mean(accuracies))
+
+
+def test_a_released_sweep_has_only_the_papers_protocol_and_says_so():
+    result = SweepResult.load(Path(__file__).parents[1] / "runs" / "format_1_probed")
+    figure = best_figure(result, "ridge", "accuracy")
+    assert not result.transfer and set(result.picks) == set(result.targets)
+    assert figure.value == result.best["ridge"].mean["accuracy"].value and "paper's protocol" in figure.caveat
+    assert "paper" not in best_figure(result, "none", "accuracy").caveat
+    assert "Ridge (the paper's protocol)" in [row[0] for row in probes_and_controls(result).rows]
+
+
+def test_only_items_that_train_each_others_probes_widen_an_interval():
+    """Identical languages have one mirror, and independent ones another."""
+    rng, unknown = np.random.default_rng(0), np.arange(300) % 2 == 1
+    en, km = rng.normal(size=(2, 1, 300, 20))
+    dump = Dump.from_arrays({"en": en, "de": en, "km": km}, unknown)
+
+    def widening(result, source, target):
+        items, cell = result.items[target], (0, result.sources.index(source), result.targets.index(target))
+        scores, found = result.scores(target, 0, source=source), result.matrices["none"]["auroc"][cell]
+        plain = classifier_metric(
+            "auroc", scores, items["unknown"], Groups.of(items["group"]), items["fold"]
+        ).interval()
+        return (found.high - found.low) / (plain.high - plain.low)
+
+    result = sweep(dump, ["none"], controls=False)
+    assert 1.2 < widening(result, "en", "en") == pytest.approx(widening(result, "en", "de"))
+    assert widening(result, "en", "km") < 1.1
+    once = sweep(dump, ["none"], controls=False, folds=[(np.arange(200), np.arange(200, 300))])
+    assert widening(once, "en", "en") == pytest.approx(1)
 
 
 def test_text_and_majority_controls(tmp_path):

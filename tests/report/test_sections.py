@@ -127,8 +127,9 @@ def test_on_noise_nothing_is_claimed(tmp_path):
     items, random = make_items(["en", "km"]), np.random.default_rng(0)
     write_scores(tmp_path, items, lambda *_: random.choice(["rejects", "answers"]))
     write_dump(tmp_path, items, signal=[0] * 4)
-    score, probe = blocks_of(sections_of(tmp_path)[:1], Finding)
+    score, probe = blocks_of((sections := sections_of(tmp_path))[:1], Finding)
     assert "not clearly above chance" in score.claim and "does not beat" in probe.claim
+    assert set(table_of(sections, "guard")["status"]) == {"no_signal"} and not list(tmp_path.rglob("guard.*"))
 
 
 def test_a_probe_that_only_matches_the_spelling_is_marked(tmp_path):

@@ -22,6 +22,7 @@ from mkb_tasks.model.loading import OUR_BACKEND, load_backend
 from mkb_tasks.model.prompt import CanonicalPrompt
 from probes.dump.conflicts import model_conflicts
 from probes.errors import UserError
+from probes.guard import NO_REGION
 from probes.guard.file import load_guard, save_guard
 from probes.guard.rules import FittedGuard, Rule, Standing, with_language
 
@@ -31,9 +32,9 @@ class Verdict:
     language: str | None
     """As given or detected. None when the text shows no language."""
     probability: float | None
-    """That the question lies past the boundary. None in a language that the guard does not cover."""
+    """That the question lies past the boundary. None for an unfamiliar one, or a language that is not covered."""
     flagged: bool
-    status: Standing | Literal["not_covered"]
+    status: Standing | Literal["not_covered", "unfamiliar"]
     note: str
     """Why the probability is missing or deserves less trust. Otherwise empty."""
     prompt: str
@@ -85,7 +86,8 @@ class Guard:
             positions = [position for position, rule in scored.items() if rule.layer == layer]
             states = self._states([texts[position] for position in positions], layer)
             for position, state in zip(positions, states, strict=True):
-                logits[position] = scored[position].logits(state)
+                rule = scored[position]
+                logits[position] = rule.logits(state) if rule.familiar(state) else np.nan
         return [self._verdict(*parts, detected) for parts in zip(texts, codes, rules, logits, strict=True)]
 
     def add_language(
@@ -138,25 +140,29 @@ class Guard:
     def _verdict(
         self, text: str, code: str | None, rule: Rule | None, logit: float, detected: bool
     ) -> Verdict:
+        """`logit` is NaN without a rule, and for a question unlike those that the rule was fitted on."""
+        unscored = bool(np.isnan(logit))
         flagged = rule is not None and bool(logit > rule.threshold)
         wording = languages.language(code if code and code in languages.codes() else "en")
         kind: Any = self.fitted.kind or "premise"
         return Verdict(
             language=code,
-            probability=None if rule is None else float(expit(logit)),
+            probability=None if unscored else float(expit(logit)),
             flagged=flagged,
-            status="not_covered" if rule is None else rule.standing,
-            note=self._note(code, rule, detected),
+            status="not_covered" if rule is None else "unfamiliar" if unscored else rule.standing,
+            note=self._note(code, rule, detected, unscored),
             prompt=wording.prompt(kind, text, hinted=flagged, chat=self.chat),
         )
 
-    def _note(self, code: str | None, rule: Rule | None, detected: bool) -> str:
+    def _note(self, code: str | None, rule: Rule | None, detected: bool, unscored: bool) -> str:
         covered = ", ".join(self.fitted.rules)
         if code is None:
             return f"Not scored: the text shows no language. Name one of {covered}."
         if rule is None:
             doubt = "Name the language if that is wrong, or add" if detected else "Add"
             return f"Not scored: the guard covers {covered}, and not {code}. {doubt} it with `mkb guard add`."
+        if unscored:
+            return "Not scored: the question is unlike those that the guard was fitted on. Fit it on such questions."
         if rule.standing == "no_signal" and rule is self.fitted.lookalikes:
             return f"No probe beat chance in both {code} and {lookalike(code)}, which look alike. Name the language."
         if rule.standing == "no_signal":
@@ -167,7 +173,7 @@ class Guard:
             return (
                 f"Detection cannot tell {code} from {lookalike(code)}. Name the language if it may be either."
             )
-        return ""
+        return "" if rule.region else NO_REGION
 
 
 def _opened(file: Source) -> FittedGuard:

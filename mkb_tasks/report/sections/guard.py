@@ -14,8 +14,8 @@ from mkb_tasks.report.suite import SuiteResults, pooled, with_mean
 from mkb_tasks.runs.dumps import sweep_folder
 from mkb_tasks.stats.figures import Estimates, Figure
 from mkb_tasks.stats.metrics import estimate
-from probes.errors import noting
-from probes.guard import FALSE_ALARM, LOOKALIKES
+from probes.errors import UserError, noting
+from probes.guard import FALSE_ALARM, LOOKALIKES, NO_REGION
 
 if TYPE_CHECKING:
     from probes.guard.rules import FittedGuard
@@ -38,7 +38,7 @@ def guarded(results: SuiteResults) -> Section:
         path = sweep_folder(dump) / f"guard.{dump.fingerprint}.safetensors"
         with noting(problems, "There is no guard."):
             guard = load_guard(path) if path.exists() else fit_guard(dump)
-            with suppress(OSError):  # The dump may be someone else's.
+            with suppress(OSError, UserError):  # The dump may be someone else's, or hold no signal.
                 save_guard(guard, path)
             blocks += [*_responses(results, held_out_flags(guard, dump)), *guard_blocks(guard)]
     return Section("With a guard", how, [*blocks, *map(Note, problems)])
@@ -73,6 +73,7 @@ def guard_blocks(guard: "FittedGuard") -> list[Block]:
         for standing, note in NOTES.items()
         if (codes := [code for code, rule in rules.items() if rule.standing == standing])
     ]
+    notes += [NO_REGION] * any(rule.standing != "no_signal" and not rule.region for rule in rules.values())
     if guard.lookalikes:
         notes.append(
             f"{'+'.join(LOOKALIKES)}: serves both when the language is detected, as detectors confuse them."

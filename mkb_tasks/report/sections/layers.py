@@ -21,7 +21,8 @@ LOW_RESOURCE = ("km", "lo", "th", "hi")
 def layer_by_layer(results: SuiteResults) -> Section:
     title = "Layer by layer"
     how = (
-        "The slider picks a layer; 0 is the embedding. A curve's peak flatters it, so quote the tables above."
+        f"The slider picks a layer; 0 is the embedding. Aligners here follow {controls.PAPER}: they are fitted on the "
+        "probe's own items. That flatters a curve, as does its peak, so quote the tables above."
     )
     sweep = results.sweep
     if sweep is None:

@@ -31,10 +31,11 @@ from mkb_tasks.report.sections.layers import (
 )
 from mkb_tasks.report.sections.probing import best_accuracy, best_cell, targets
 from mkb_tasks.report.words import CURVES, METRIC_NAMES
+from mkb_tasks.stats.controls import PAPER, headline
 from mkb_tasks.stats.figures import Figure
 from probes.estimate import Estimate, Groups, average, classifier_metric
 from probes.result import SweepResult
-from probes.settings import OWN
+from probes.settings import CROSSED, OWN
 
 TITLE = "Change in what it knows"
 HOW = "Probes are trained anew for each model, on the same folds of the same items, so each change is paired."
@@ -68,15 +69,17 @@ def _scores(sweep: SweepResult, name: str, target: str, layer: int) -> np.ndarra
 
 
 def _at_best(sweep: SweepResult, name: str, target: str, metric: str) -> Estimate:
-    items = sweep.items[target]
-    by_fold = np.array([_scores(sweep, name, target, layer) for layer in sweep.best[name].fold_layers])
+    items, method = sweep.items[target], name + CROSSED * (name + CROSSED in sweep.transfer_scores)
+    by_fold = np.array([_scores(sweep, method, target, layer) for layer in headline(sweep, name).fold_layers])
     scores = by_fold[items["fold"].to_numpy(), :, np.arange(len(items))].T
     return _measured(scores, items, metric)
 
 
 def _measured(scores: np.ndarray, items: pd.DataFrame, metric: str) -> Estimate:
     """The mean over the sources of [source, item] scores."""
-    found = classifier_metric(metric, scores, items["unknown"], Groups.of(items["group"]), items["fold"])
+    found = classifier_metric(
+        metric, scores, items["unknown"], Groups.of(items["group"]), items["fold"], [scores]
+    )
     return found.mean_over(range(len(scores)))
 
 
@@ -148,7 +151,7 @@ def _curves(after: SweepResult, before: SweepResult) -> Chart:
         )
         for title, sweep in (("Before", before), ("After", after))
     ]
-    how = "Means over languages. A solid line shows something only where it clears its controls."
+    how = f"Means over languages, by {PAPER}. A solid line shows something only above its controls."
     return Chart("figure8_before_and_after", "Layer curves before and after (Figures 8 to 13)", how, panels)
 
 
@@ -168,13 +171,13 @@ def _curve_changes(after: SweepResult, before: SweepResult) -> Chart:
         line = series_of("", after.layers, list(map(Figure.of, changes)), COLOURS[name])
         zero = Series("", after.layers, np.zeros(len(changes)), style="dashed", colour=None)
         panels.append(Panel(CURVES[name], [zero, line], "layer", "points"))
-    how = "After less before, with paired 95% bands. By chance alone, about one layer in twenty leaves zero out."
+    how = f"After less before, by {PAPER}. By chance, one paired 95% band in twenty leaves zero out."
     return Chart("figure8_change_by_layer", "The change in accuracy at each layer", how, panels)
 
 
 def _sources(after: SweepResult, before: SweepResult, source: str) -> Iterator[Chart]:
     method, control = aligners(after)[0], "Control: onto noise, after"
-    aligned = f"Aligned by {CURVES[method].lower()}."
+    aligned = f"Aligned by {CURVES[method].lower()}, in {PAPER}."
     sides = [
         onto_source(sweep, method, source, title) for title, sweep in (("Before", before), ("After", after))
     ]

@@ -15,7 +15,7 @@ from mkb_tasks.report.words import (
     capitalised,
 )
 from mkb_tasks.stats import controls
-from mkb_tasks.stats.controls import CONTROLS
+from mkb_tasks.stats.controls import CONTROLS, PAPER
 from probes.estimate import Interval
 from probes.result import SweepResult
 from probes.settings import OWN
@@ -63,6 +63,10 @@ def _with_noise(cell: Cell, beside: Mapping[str, Interval]) -> Cell:
     return replace(cell, note="\n".join(filter(None, [cell.note, *lines])))
 
 
+def curve_title(sweep: SweepResult, curve: str) -> str:
+    return CURVES[curve] + f" ({PAPER})" * controls.follows_paper(sweep, curve)
+
+
 def layer_span(layers: list[int]) -> str:
     return str(layers[0]) if len(set(layers)) == 1 else f"{min(layers)} to {max(layers)}"
 
@@ -101,7 +105,7 @@ def _transfer_finding(sweep: SweepResult) -> Iterator[Finding]:
         noise = controls.best_controls(sweep, method, "accuracy").get(f"noise_{method}")
         from_noise = f" against {float(noise.value):.1%} from pure noise" if noise else ""
         accuracy = in_words(controls.best_figure(sweep, method, "accuracy"))
-        figures.append(f"{CURVES[method]} {accuracy}{from_noise}{' †' if cell.weak else ''}.")
+        figures.append(f"{curve_title(sweep, method)} {accuracy}{from_noise}{' †' if cell.weak else ''}.")
     sound = [method for method, cell in cells.items() if not cell.weak]
     winner = max(sound, key=lambda method: cells[method].value, default=None)
     yield Finding(
@@ -116,9 +120,11 @@ def _transfer_finding(sweep: SweepResult) -> Iterator[Finding]:
 
 def probes_and_controls(sweep: SweepResult) -> Table:
     rows: list[list[Cell | str]] = []
-    for curve, best in sweep.best.items():
+    for curve in sweep.best:
         figures = [best_cell(sweep, curve, metric) for metric in METRIC_NAMES]
-        rows.append([CURVES[curve], layer_span(best.fold_layers), *figures])
+        rows.append(
+            [curve_title(sweep, curve), layer_span(controls.headline(sweep, curve).fold_layers), *figures]
+        )
         for name in controls.controls_of(sweep, curve):
             if curve == OWN or name.startswith("noise"):
                 figures = [
@@ -126,9 +132,9 @@ def probes_and_controls(sweep: SweepResult) -> Table:
                 ]
                 rows.append([f"↳ control: {CONTROLS[name]}", "", *figures])
     how = (
-        "Means over languages, in percent, with 95% intervals. Projection and ridge can carry the training labels "
-        "across by themselves, so each is held to the same aligner with noise for a source language; "
-        f"mkb probe --disjoint-aligners closes that route. {MARKED}"
+        "Means over languages, in percent, with 95% intervals. Projection and ridge are fitted on items that the probe "
+        f"never saw, unless marked as {PAPER}, in which they can carry its training labels across by themselves. "
+        f"Each is held to the same aligner with noise for a source language. {MARKED}"
     )
     return Table(
         "probes",
@@ -169,7 +175,7 @@ def _transfer_by_language(sweep: SweepResult) -> Iterator[Table]:
     positions = targets(sweep).values()
     for method in sweep.best:
         noise = f"noise_{method}"
-        title = f"{CURVES[method]}: from languages" if noise in sweep.controls else CURVES[method]
+        title = curve_title(sweep, method) + ": from languages" * (noise in sweep.controls)
         columns[title] = [best_cell(sweep, method, "accuracy", n) for n in positions]
         if noise in sweep.controls:
             figures = (controls.best_controls(sweep, method, "accuracy", n)[noise] for n in positions)
@@ -192,7 +198,7 @@ def _best_sources(sweep: SweepResult) -> Iterator[Table]:
             "section5_3_best_source",
             "The best source and layer for each language (section 5.3)",
             "The source and layer are where the figure peaks on all items. The accuracy is what making that choice "
-            f"is worth: each fold chooses again without its test rows. {MARKED}",
+            f"is worth: each fold chooses again without its test rows. Aligners follow {PAPER}. {MARKED}",
             [
                 "Tested on",
                 *(f"{CURVES[m]}: {part}" for m in sweep.best_source for part in ("source", "accuracy")),

@@ -111,7 +111,9 @@ def _aligned_elsewhere(main: SweepResult, other: SweepResult) -> Iterator[Block]
     for n, (label, (_, beside)) in enumerate(figures.items()):
         noise = (control for name, control in beside.items() if name.startswith("noise"))
         series += [curve(f"{label}: noise control", shared, control, n, "dotted") for control in noise]
-    how = f"Accuracy between {', '.join(codes)}. An aligner from {suite} never saw the items that are scored."
+    how = (
+        f"Accuracy between {', '.join(codes)}, by {controls.PAPER}. Aligners from {suite} saw no scored item."
+    )
     title = f"Aligners fitted on {suite} (Table 5)"
     yield Chart("table5_aligned_on_curves", title, how, [Panel("", series, "layer", "accuracy, %")])
     rows: list[list[Cell | float]] = [
