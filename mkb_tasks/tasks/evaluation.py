@@ -49,7 +49,8 @@ def build_tasks(
             config |= {"metadata": settings.metadata, "generation_kwargs": generation}
             tasks.append(ChoiceTask(config) if by_likelihood else GenerativeTask(config))
     if not tasks:
-        raise UserError("Nothing can be scored without prompts. Give some with --prompts, or use `mkb dump`.")
+        lacking = ", ".join(sorted({code for suite in suites.values() for code in suite.items}))
+        raise UserError(f"There are no prompts in {lacking}. Give some with --prompts, or use `mkb dump`.")
     return tasks
 
 

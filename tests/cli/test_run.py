@@ -37,7 +37,7 @@ def test_one_command_gives_scores_dump_probes_and_report(tiny_llama, tmp_path, c
     command += ["--languages", "en,Khmer", "--limit", "40", "--gen-kwargs", "max_gen_toks=4"]
     assert main([*command, "--model-args", "token=hf_verysecret"]) == 0
     printed = capsys.readouterr().out
-    assert "Khmer" in printed and "projection" in printed
+    assert "Khmer" in printed and "atlas_statement: knows" in printed
     assert printed.splitlines()[-1] == f"Report: {tmp_path / 'report.html'}"
     (run,) = find_runs([tmp_path])
     assert {name: list(run.suite(name)) for name, _ in run.tasks} == {
