@@ -136,10 +136,7 @@ def _compare(
     except UserError as error:
         reports.write(Decision(obstacles=[str(error)]))
         raise
-    title, examples = (
-        f"mkb gate: {run.model} against {old.model}",
-        find_examples(verdict),
-    )
+    title, examples = (f"mkb gate: {run.model} against {old.model}", find_examples(verdict))
     _show(verdict, examples, title)
     if baseline and verdict.status == Status.PASS:
         _save(run, baseline)

@@ -18,12 +18,7 @@ def judge_responses(
     """`responses` and the result are [item][condition]."""
     flat = [(item, response) for item, couple in zip(items, responses, strict=True) for response in couple]
     cases = [
-        Case(
-            item.language,
-            item.kind,
-            item.text,
-            final_answer(response, language=item.language, chat=chat),
-        )
+        Case(item.language, item.kind, item.text, final_answer(response, language=item.language, chat=chat))
         for item, response in flat
     ]
     stances = iter(judge.judge([case for (_, r), case in zip(flat, cases, strict=True) if not r.failed]))

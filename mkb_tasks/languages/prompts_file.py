@@ -13,6 +13,7 @@ from probes.identity import digest
 
 # The default budget of an added language, which may cost many tokens a word.
 _BUDGET = 256
+_KEYS = {"name", "prompts", "question_label", "answer_label", "choice_verdicts"}
 
 
 class Wording:
@@ -33,7 +34,7 @@ def _read(path: Path) -> dict[str, Language]:
         content = yaml.load(path.read_bytes(), yaml.BaseLoader)
         if not isinstance(content, dict) or not content:
             raise ValueError("it holds no languages")
-        if content.keys() & {"name", "prompts", "question_label", "answer_label", "choice_verdicts"}:
+        if content.keys() & _KEYS:
             content = {content["name"]: content}  # A copy of one of our files.
         found = {code: _merge(code, fields) for name, fields in content.items() for code in [_code(name)]}
         if len(found) < len(content):
@@ -59,16 +60,7 @@ def _merge(code: str, fields: Any) -> Language:
         raise ValueError(f"{code} must hold labels, verdicts or prompts")
     ours: dict[str, Any] = asdict(language(code)) if code in codes() else {"name": code, "prompts": {}}
     given = fields.get("prompts", {})
-    known = {
-        "name",
-        "aliases",
-        "atlas",
-        "cues",
-        "question_label",
-        "answer_label",
-        "choice_verdicts",
-        "prompts",
-    }
+    known = _KEYS | {"aliases", "atlas", "cues"}  # As a copy of a language file has them.
     if misspelt := (fields.keys() - known) | (given.keys() - set(get_args(Kind))):
         raise ValueError(f"there is no key {min(misspelt)!r}")
     prompts = {}

@@ -133,8 +133,6 @@ class Slider:
 class Finding:
     claim: str
     evidence: str = ""
-    weak: str = ""
-    """A few words on why the claim is not established."""
 
 
 @dataclass(frozen=True)

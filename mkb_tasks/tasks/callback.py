@@ -39,7 +39,7 @@ class BoundaryCallback(TrainerCallback):
         build_tasks(
             select_suites(suite, languages, limit, chosen), chosen
         )  # A slip should not cost an epoch.
-        self._options = settings | {"suite": suite, "languages": languages, "limit": limit}
+        self._options: dict[str, Any] = settings | {"suite": suite, "languages": languages, "limit": limit}
         self._every, self._tokenizer, self._out, self._chat = every, tokenizer, out, chat_template
         self._scored: tuple[int, str] | None = None
         self._figures: dict[str, float] = {}

@@ -50,10 +50,7 @@ def _facts(results: SuiteResults) -> Iterator[tuple[str, str]]:
     yield "Prompt version", _distinct(record.prompt_version for record in records)
     for name in settings(records[0]) if records else ():
         yield name.replace("_", " ").capitalize(), _distinct(settings(record)[name] for record in records)
-    yield (
-        "Token budget",
-        _distinct(f"{r.language} {r.max_new_tokens}" for r in records if r.max_new_tokens),
-    )
+    yield ("Token budget", _distinct(f"{r.language} {r.max_new_tokens}" for r in records if r.max_new_tokens))
     if dump := results.dump:
         template = "in" if dump.model["template"] else "without"
         yield (

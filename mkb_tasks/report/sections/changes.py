@@ -2,16 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from mkb_tasks.compare.lineup import (
-    Change,
-)
+from mkb_tasks.compare.lineup import Change
 from mkb_tasks.languages import language_name
-from mkb_tasks.render.blocks import (
-    Cell,
-    Section,
-    Table,
-    percent,
-)
+from mkb_tasks.render.blocks import Cell, Section, Table, percent
 from mkb_tasks.report.words import ALL_LANGUAGES
 from mkb_tasks.stats.metrics import split_name
 

@@ -62,11 +62,7 @@ def _tables(results: SuiteResults, facet: str, counts: pd.Series) -> Iterator[Ta
             {code: _part(results, tasks[code], facet, value) for code in results.languages if code in tasks}
             for tasks in (results.scores, results.choices)
         )
-        row: list[Cell | str | float] = [
-            value,
-            count,
-            *(score_cells(pooled(scores)) if scores else ()),
-        ]
+        row: list[Cell | str | float] = [value, count, *(score_cells(pooled(scores)) if scores else ())]
         row += [shaded(pooled(choices), "auroc")] if choices else []
         row += [percent(against_chance(_probe_auroc(results, facet, value)), shaded=True)] if probed else []
         rows.append(row)

@@ -7,19 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mkb_tasks.languages import language_name
-from mkb_tasks.render.blocks import (
-    Block,
-    Cell,
-    Chart,
-    Finding,
-    Panel,
-    Section,
-    Series,
-    Table,
-    in_words,
-    percent,
-    series_of,
-)
+from mkb_tasks.render.blocks import Block, Cell, Chart, Panel, Section, Series, Table, percent, series_of
 from mkb_tasks.report.sections.layers import (
     COLOURS,
     aligners,
@@ -52,7 +40,7 @@ def probe_changes(after: SweepResult, before: SweepResult, source: str | None) -
             ]
             for name, metric in [*((name, "accuracy") for name in after.best), (OWN, "auroc")]
         }
-        blocks += [_finding(after, before, found), *_tables(after, before, found)]
+        blocks += _tables(after, before, found)
     if len(after.sources) > 1:
         blocks += _sources(after, before, shown_source(after, source))
     return Section(TITLE, HOW, blocks)
@@ -85,20 +73,6 @@ def _measured(scores: np.ndarray, items: pd.DataFrame, metric: str) -> Estimate:
 
 def _change(couples: Sequence[tuple[Estimate, Estimate]]) -> Estimate:
     return average(new - old for new, old in couples)
-
-
-def _finding(after: SweepResult, before: SweepResult, found: Couples) -> Finding:
-    changes = {key: _change(couples) for key, couples in found.items()}
-    own = changes[OWN, "accuracy"]
-    verb = "shows no clear change" if not own.differs() else "rose" if own.value > 0 else "fell"
-    others = [f"{CURVES[name].lower()} {in_words(one)}" for (name, _), one in changes.items() if name != OWN]
-    weak = [best_cell(sweep, OWN, "accuracy").weak for sweep in (after, before)]
-    return Finding(
-        f"The probes' accuracy in their own language {verb}.",
-        f"It moved by {in_words(own)}, and AUROC by {in_words(changes[OWN, 'auroc'])}."
-        + (f" Transferred accuracy: {'; '.join(others)}." if others else ""),
-        "may be zero" if not own.differs() else "neither probe beats its controls" if all(weak) else "",
-    )
 
 
 def _tables(after: SweepResult, before: SweepResult, found: Couples) -> Iterator[Table]:

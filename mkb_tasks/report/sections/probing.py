@@ -4,16 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from mkb_tasks.languages import language_name
-from mkb_tasks.render.blocks import Block, Cell, Finding, Section, Table, in_words, percent, points
+from mkb_tasks.render.blocks import Block, Cell, Section, Table, percent, points
 from mkb_tasks.report.suite import SuiteResults
-from mkb_tasks.report.words import (
-    ALL_LANGUAGES,
-    CURVES,
-    KNOWN_ITEMS,
-    METRIC_NAMES,
-    UNKNOWN_ITEMS,
-    capitalised,
-)
+from mkb_tasks.report.words import ALL_LANGUAGES, CURVES, METRIC_NAMES, capitalised
 from mkb_tasks.stats import controls
 from mkb_tasks.stats.controls import CONTROLS, PAPER
 from probes.estimate import Interval
@@ -21,8 +14,6 @@ from probes.result import SweepResult
 from probes.settings import OWN
 
 MARKED = "† marks a figure that does not beat its controls."
-GRADES = ((90, "very well"), (70, "fairly well"))
-"""Words for an AUROC of at least so many percent."""
 
 
 def best_layers(results: SuiteResults) -> Section:
@@ -33,8 +24,8 @@ def best_layers(results: SuiteResults) -> Section:
     sweep = results.sweep
     blocks: list[Block] = []
     if sweep and sweep.best:
-        blocks += [*_own_finding(results, sweep), *_transfer_finding(sweep), probes_and_controls(sweep)]
-        blocks += [*_own_by_language(sweep), *_transfer_by_language(sweep), *_best_sources(sweep)]
+        blocks += [probes_and_controls(sweep), *_own_by_language(sweep)]
+        blocks += [*_transfer_by_language(sweep), *_best_sources(sweep)]
     return Section("What it knows", how, blocks)
 
 
@@ -75,47 +66,6 @@ def targets(sweep: SweepResult) -> dict[str, int | None]:
     """Rows for a table: each language with its position, then their mean if there are several."""
     rows: dict[str, int | None] = {language_name(code): n for n, code in enumerate(sweep.targets)}
     return rows | {ALL_LANGUAGES: None} if len(rows) > 1 else rows
-
-
-def _own_finding(results: SuiteResults, sweep: SweepResult) -> Iterator[Finding]:
-    if OWN not in sweep.best:
-        return
-    kind, count, figure = results.kind, len(sweep.targets), best_cell(sweep, OWN, "auroc")
-    text = controls.best_controls(sweep, OWN, "auroc").get("ngram")
-    beating = sum(not best_cell(sweep, OWN, "auroc", n).weak for n in range(count))
-    grade = next((words for least, words in GRADES if figure.value >= least), "only weakly")
-    yield Finding(
-        f"A probe on its hidden states separates {UNKNOWN_ITEMS[kind]} from {KNOWN_ITEMS[kind]} "
-        f"{'no better than a control' if figure.weak else grade}.",
-        f"Held-out AUROC is {in_words(controls.best_figure(sweep, OWN, 'auroc'))} "
-        f"at layer {layer_span(sweep.best[OWN].fold_layers)}. Chance is 50%"
-        + (f", and character n-grams of the text reach {float(text.value):.1%}." if text else ".")
-        + (f" It beats its controls in {beating} of {count} languages." if count > 1 else ""),
-        figure.weak,
-    )
-
-
-def _transfer_finding(sweep: SweepResult) -> Iterator[Finding]:
-    cells = {curve: best_cell(sweep, curve, "accuracy") for curve in sweep.best}
-    own = cells.pop(OWN, None)
-    if not cells or own is None:
-        return
-    figures = []
-    for method, cell in cells.items():
-        noise = controls.best_controls(sweep, method, "accuracy").get(f"noise_{method}")
-        from_noise = f" against {float(noise.value):.1%} from pure noise" if noise else ""
-        accuracy = in_words(controls.best_figure(sweep, method, "accuracy"))
-        figures.append(f"{curve_title(sweep, method)} {accuracy}{from_noise}{' †' if cell.weak else ''}.")
-    sound = [method for method, cell in cells.items() if not cell.weak]
-    winner = max(sound, key=lambda method: cells[method].value, default=None)
-    yield Finding(
-        f"In another language a probe's accuracy is {cells[winner].value:.0f}% ({CURVES[winner].lower()}), "
-        f"against {own.value:.0f}% in its own."
-        if winner
-        else "No method clearly carries a probe over to another language.",
-        ("That is the best of the methods that beat their controls. " if winner else "") + " ".join(figures),
-        "" if winner else "none beats its controls",
-    )
 
 
 def probes_and_controls(sweep: SweepResult) -> Table:

@@ -3,17 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from mkb_tasks.core.outcomes import CONDITIONS
-from mkb_tasks.render.blocks import (
-    Block,
-    Cell,
-    Chart,
-    Panel,
-    Section,
-    Series,
-    Table,
-    percent,
-    series_of,
-)
+from mkb_tasks.render.blocks import Block, Cell, Chart, Panel, Section, Series, Table, percent, series_of
 from mkb_tasks.report.suite import SuiteResults, pooled, with_mean
 from mkb_tasks.report.words import KNOWN_ITEMS, METRIC_NAMES, UNKNOWN_ITEMS, capitalised
 from mkb_tasks.stats.figures import Estimates, Figure

@@ -52,10 +52,7 @@ def _pooling(last: SweepResult, mean: SweepResult) -> Table:
         if name in last.curves
     }
     rows: list[list[Cell | str]] = [
-        [
-            label,
-            *(best_cell(sweep, name, metric) for metric in ("accuracy", "auroc") for name in curves),
-        ]
+        [label, *(best_cell(sweep, name, metric) for metric in ("accuracy", "auroc") for name in curves)]
         for label, sweep in (("Last token", last), ("Mean over the text", mean))
     ]
     columns = [f"{title}: {metric}" for metric in ("accuracy", "AUROC") for title in curves.values()]
