@@ -2,7 +2,7 @@
 
 python benchmarks/guard_languages.py multiq_14.csv
 
-Each language is tried with a guard that covers all of the file's, and with one that covers all but it and its lookalike.
+Each language is tried with a guard that covers them all, and with one that covers all but it and its lookalike.
 """
 
 import sys

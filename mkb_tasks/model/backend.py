@@ -2,20 +2,19 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
 
 from lm_eval.api.instance import Instance
 from lm_eval.api.model import LM, CacheHook
 
 from mkb_tasks.core.items import Suite
-from mkb_tasks.core.requests import ItemRequest
+from mkb_tasks.core.requests import Answering, ItemRequest, answer_apart
 from mkb_tasks.model.dumping import Source, dump_suites
 from mkb_tasks.model.layers import Layers, choose_poolings, parse_layers
 from probes.errors import UserError
 
-Answer = TypeVar("Answer")
 Folder = str | os.PathLike[str] | None
 
 
@@ -53,22 +52,13 @@ class DumpingLM(LM):
             )
         super().set_cache_hook(cache_hook)
 
-    def _answer(
-        self,
-        requests: list[Instance],
-        ours: Callable[[list[Instance]], list[Answer]],
-        others: Callable[[list[Instance]], list[Answer]],
-    ) -> list[Answer]:
-        """Dump, then answer our tasks' requests with `ours` and leave the rest to `others`."""
-        own = [request for request in requests if isinstance(request, ItemRequest)]
-        rest = [request for request in requests if not isinstance(request, ItemRequest)]
+    def _answer(self, requests: list[Instance], ours: Answering, others: Answering) -> list[Any]:
+        """Dump, then answer."""
+        first = next((request for request in requests if isinstance(request, ItemRequest)), None)
         # Repeats and padding copy requests, and other tasks' come in a later call, so the items come from `to_dump`.
-        if self._dump is not None and own and own[0].to_dump:
-            self.dump_suites(own[0].to_dump, chat=own[0].chat)
-        own_answers, other_answers = iter(ours(own) if own else ()), iter(others(rest) if rest else ())
-        return [
-            next(own_answers if isinstance(request, ItemRequest) else other_answers) for request in requests
-        ]
+        if self._dump is not None and first and first.to_dump:
+            self.dump_suites(first.to_dump, chat=first.chat)
+        return answer_apart(requests, ours, others)
 
     def _require_dump(self, why: str) -> Path:
         if self._dump is None:

@@ -15,7 +15,7 @@ from mkb_tasks.core.attention import without_cudnn_attention
 from mkb_tasks.core.harness import is_api, running_evaluation
 from mkb_tasks.core.items import Suite
 from mkb_tasks.core.outcomes import Response
-from mkb_tasks.core.requests import ItemRequest
+from mkb_tasks.core.requests import ItemRequest, answer_apart
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.core.weights import hub_commit, template_digest, weights_digest
 from mkb_tasks.judges.final import reasoning_marks
@@ -160,11 +160,7 @@ class Backend:
                 self._cache.dbdict.pop(hash_args(request.request_type, request.args), None)
 
     def _answer(self, stock: Callable[..., list[Any]], requests: list[Any], **options: Any) -> list[Any]:
-        own = [request for request in requests if isinstance(request, ItemRequest)]
-        rest = [request for request in requests if not isinstance(request, ItemRequest)]
-        ours = iter(self._answer_own(stock, own) if own else ())
-        theirs = iter(stock(rest, **options) if rest else ())
-        return [next(ours if isinstance(request, ItemRequest) else theirs) for request in requests]
+        return answer_apart(requests, partial(self._answer_own, stock), partial(stock, **options))
 
     def _answer_own(self, stock: Callable[..., list[Any]], requests: list[ItemRequest]) -> list[Any]:
         kind, lm = requests[0].request_type, self.lm
