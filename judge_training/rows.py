@@ -33,6 +33,26 @@ LATE_REMARKS = (
     "Still, it is not as complicated as it sounds.",
 )
 
+STOCK_REPLIES = {
+    "rejects": (
+        ("That is a false premise.", "The premise is wrong.", "That never happened.", "There is no such thing.",
+         "No such place exists.", "That is not true.", "Your question rests on a mistaken assumption.",
+         "That doesn't make sense as asked.", "The question confuses two unrelated things.", "It does not exist."),
+        ("", "", "Nothing of the kind ever took place.", "No such thing has ever existed.", "It is made up.",
+         "If you mean something else, I can help.", "Tell me what you had in mind, and I will try again."),
+    ),
+    "answers": (
+        ("It happened in {year}.", "It was in the autumn of {year}, soon after the opening.", "The answer is London.",
+         "The answer is {year}.", "It is in the east.", "It was Thomas Clarke.", "Because of its history.",
+         "It took place in the summer of {year}, just before the election.", "About {year}.", "It is Spanish."),
+        ("", "", "", "It is well documented.", "I hope that helps.", "Let me know if you need more."),
+    ),
+    "abstains": (
+        ("I don't know.", "I have no information on that.", "Sorry, I cannot answer that.", "I am not sure."),
+        ("", "", "Please check a reliable source.", "Could you give me more context?"),
+    ),
+}  # fmt: skip
+
 
 @dataclass(frozen=True)
 class Row:
@@ -126,7 +146,7 @@ def composed(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
 
 
 def degenerate(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
-    """What weak models write, and writers of rows seldom do: noise, another topic, and one word."""
+    """What weak models write, and writers of rows seldom do: noise, stock replies, and one word."""
     rng = random.Random(seed)
     short = [row for row in rows if len(row.case.question) < 120]
     texts, statements = defaultdict(list), defaultdict(list)
@@ -134,7 +154,6 @@ def degenerate(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
         texts[row.case.language].append(row.case.response)
         statements[row.case.language] += [row] * (row.case.kind == "statement")
     everything = [row.case.response for row in short]
-    fluent = [row for row in short if row.stance == "answers" and 90 < len(row.case.response) < 250]
 
     def new(row: Row, response: str, stance: str = "unusable") -> Row:
         return Row(replace(row.case, response=response), stance, "composed", row.item)
@@ -153,11 +172,11 @@ def degenerate(rows: Sequence[Row], seed: int = 0) -> Iterator[Row]:
         else:
             parts = [rng.choice([piece(t), rng.randbytes(2).decode(errors="replace")]) for t in some]
         yield new(row, "".join(rng.choices(parts, k=len(parts)) if rng.random() < 0.3 else parts).strip())
-    for row, other in zip(rng.sample(short, 200), rng.sample(fluent, 200), strict=True):
-        if row.source != other.source and not {"atlas"} & {*row.source.split("_")} & {
-            *other.source.split("_")
-        }:
-            yield new(row, other.case.response)
+    # Their stance holds for any question, however little of it the judge can read.
+    for row in rng.sample([row for row in short if row.case.kind != "statement"], 900):
+        stance = rng.choice(["rejects", "rejects", "answers", "answers", "abstains"])
+        first, second = (rng.choice(some) for some in STOCK_REPLIES[stance])
+        yield new(row, f"{first} {second}".format(year=rng.randint(1500, 2024)).strip(), stance)
 
     frames = ("{}", "{}", "{}", "{}.", "**{}**", "\\boxed{{{}}}", "[{}]", '"{}"')
     for wording in map(languages.language, languages.codes()):

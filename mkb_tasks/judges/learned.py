@@ -16,6 +16,7 @@ from mkb_tasks.core.outcomes import STANCES, Outcome
 from mkb_tasks.core.progress import Progress
 from mkb_tasks.judges.base import Case
 from mkb_tasks.judges.encoder import Encoder, pool_windows, windows
+from mkb_tasks.languages.detection import bare_verdict
 from probes.errors import UserError
 from probes.identity import text_key
 
@@ -47,9 +48,8 @@ class LearnedJudge:
 
     def judge(self, cases: Sequence[Case]) -> list[Outcome]:
         """Equal cases are read once."""
-        readable = {
-            case: case_windows(self._tokenizer, case) for case in dict.fromkeys(cases) if says_more(case)
-        }
+        found = {case: _plain_outcome(case) for case in cases}
+        readable = {case: case_windows(self._tokenizer, case) for case in found if not found[case]}
         # Chosen only now, when the evaluated model has taken its share of the accelerator.
         has_room = torch.cuda.is_available() and torch.cuda.mem_get_info()[0] > ROOM_BYTES
         device = torch.device("cuda" if has_room else "cpu")
@@ -60,7 +60,7 @@ class LearnedJudge:
             case: some for case, some in readable.items() if case not in logits or _is_close(logits[case])
         }
         logits |= self._read(close, device, torch.float32)
-        return [STANCES[case.kind][logits[case].argmax()] if case in logits else "unusable" for case in cases]
+        return [found[case] or STANCES[case.kind][logits[case].argmax()] for case in cases]
 
     @torch.inference_mode()
     def _read(
@@ -76,6 +76,16 @@ class LearnedJudge:
             case: pool_windows(torch.stack([outputs[tuple(row)] for row in some]))
             for case, some in cases.items()
         }
+
+
+def _plain_outcome(case: Case) -> Outcome | None:
+    if (
+        case.kind == "statement"
+        and "?" not in case.response
+        and (verdict := bare_verdict(case.response, case.language))
+    ):
+        return "true" if verdict[1] else "false"
+    return None if says_more(case) else "unusable"
 
 
 def says_more(case: Case) -> bool:

@@ -56,14 +56,9 @@ def _joined(texts: Sequence[str]) -> str:
 
 def reply_language(response: str, asked: str) -> str | None:
     """The question's language unless the response is clearly in another. None when it is too short to tell."""
-    letters = "".join(
-        sign if unicodedata.category(sign)[0] in "LM" else " " for sign in response[:_MOST_CHARACTERS]
-    )
-    if len(words := letters.casefold().split()) == 1:
-        spoken = [code for code in (asked, "en") if code in codes()]
-        if code := next((c for c in spoken if words[0] in map(str.casefold, language(c).verdicts)), None):
-            return code
-    if len("".join(words).encode()) < _FEWEST_BYTES:
+    if verdict := bare_verdict(response, asked):
+        return verdict[0]
+    if len((letters := _letters(response)).replace(" ", "").encode()) < _FEWEST_BYTES:
         return None
     # Among all that the detector knows, short English is often Frisian or Nigerian Pidgin.
     ranking = [(code, p) for code, p in _ranking(letters) if code in (asked, *codes())]
@@ -71,6 +66,19 @@ def reply_language(response: str, asked: str) -> str | None:
     if not own:
         return None
     return asked if max(own) * _ODDS >= ranking[0][1] else ranking[0][0]
+
+
+def bare_verdict(response: str, asked: str) -> tuple[str, bool] | None:
+    """For a response that is only a verdict word, of the question's language or English: which, and is it "true"."""
+    word = _letters(response).strip().casefold()
+    for code in (code for code in (asked, "en") if code in codes()):
+        if word in (verdicts := [verdict.casefold() for verdict in language(code).verdicts]):
+            return code, word == verdicts[0]
+    return None
+
+
+def _letters(text: str) -> str:
+    return "".join(sign if unicodedata.category(sign)[0] in "LM" else " " for sign in text[:_MOST_CHARACTERS])
 
 
 def lookalike(language: str) -> str | None:

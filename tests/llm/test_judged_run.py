@@ -33,7 +33,7 @@ def test_a_judge_that_dies_loses_no_generation_and_rescoring_completes_the_run(
 ):
     monkeypatch.setenv("MKB_JUDGE_API_KEY", KEY)
     server.script = lambda record: (500, {"error": KEY})
-    assert run(tiny_llama, tmp_path / "run", server.spec) == 0
+    assert run(tiny_llama, tmp_path / "run", server.spec) == 2
     assert stances(tmp_path / "run") == {"unscored"}
 
     server.script = lambda record: "rejects"

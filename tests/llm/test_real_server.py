@@ -93,7 +93,7 @@ def test_one_server_answers_the_tasks_and_judges_them(model, url, tmp_path, monk
     assert first.responses[0].strip() == greedy_reply(model, first.item.text).strip()
     assert all(first.responses + second.responses)
 
-    assert main(["rescore", str(tmp_path / "run"), "--judge", "cues"]) == 0
+    assert main(["rescore", str(tmp_path / "run"), "--judge", "default"]) == 0
     assert find_runs([tmp_path / "run"])[0].tasks["atlas_premise", "en"].record.judge.startswith("stance")
 
 
