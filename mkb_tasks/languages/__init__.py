@@ -15,6 +15,9 @@ from probes.errors import UserError
 
 PROMPT_VERSION = 1
 """Goes up with any change to a prompt, a verdict, a stop sequence or a budget. A test holds their digest."""
+YES_NO_VERSION = 2
+"""Of the suites with yes/no questions, which version 1 asked as statements. Other suites' runs stay comparable."""
+QUESTION_MARKS = ("?", "？", "؟")
 
 FOLDER = Path(__file__).parent
 
@@ -44,7 +47,7 @@ class Language:
     def prompt(self, kind: Kind, text: str, *, hinted: bool, chat: bool) -> str:
         """The user's turn, or a text for a base model to complete. The hint leads, so prompts share a prefix."""
         prompts = self.prompts[kind]
-        is_asked = not prompts.instruction or text.endswith(("?", "？", "؟"))  # As a yes/no question is.
+        is_asked = not prompts.instruction or text.endswith(QUESTION_MARKS)  # As a yes/no question is.
         question = text if is_asked else f"{prompts.instruction}\n{text}"
         if not chat:
             question = f"{self.question_label}{question}\n{self.answer_label}"

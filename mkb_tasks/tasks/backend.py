@@ -93,7 +93,7 @@ class Backend:
     def template(self) -> str | None:
         return getattr(getattr(self.lm, "tokenizer", None), "chat_template", None)
 
-    def template_id(self, rendered: object) -> str | None:
+    def template_id(self, rendered: object, *, skips_reasoning: bool) -> str | None:
         """`rendered` is any prompt after the template, which an API leaves to its server."""
         if not isinstance(rendered, str) or not self.template:
             return "server"
@@ -101,6 +101,8 @@ class Backend:
         arguments.pop("enable_thinking", None)
         if "strftime_now" in str(self.template):
             arguments["date"] = families.TEMPLATE_DATE
+        if skips_reasoning:
+            arguments["skips_reasoning"] = True
         return template_digest(self.lm.tokenizer, arguments)
 
     @cached_property

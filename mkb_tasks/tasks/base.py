@@ -47,7 +47,12 @@ class ItemTask(Task):
         self._names = {key: metadata[key] for key in NAMING_ARGUMENTS if key in metadata}
         self._wording = Wording(self.settings.get("prompts"))
         self.language = self._wording.language(config["language"])
-        self.suite = load_suite(config["suite"], self.settings).select([self.language.code])
+        whole = load_suite(config["suite"], self.settings)
+        texts = (item.text for items in whole.items.values() for item in items if item.kind == "statement")
+        self._asks_yes_no = self.STYLE == "generate" and any(
+            t.endswith(languages.QUESTION_MARKS) for t in texts
+        )
+        self.suite = whole.select([self.language.code])
         self.items = self.suite.items[self.language.code]
         self._docs = [asdict(item) for item in self.items]
         set_config(self, TaskConfig(task=config["task"], output_type="loglikelihood", num_fewshot=0))
@@ -194,11 +199,11 @@ class ItemTask(Task):
             items=len(self.selected),
             suite_items=len(self.items),
             fingerprint=fingerprint(self.selected),
-            prompt_version=languages.PROMPT_VERSION,
+            prompt_version=languages.YES_NO_VERSION if self._asks_yes_no else languages.PROMPT_VERSION,
             prompts=self._wording.digests,
             model=model,
             prompting=Prompting(
-                chat_template=self.backend.template_id(self.prompt("?")) if self.chat else None,
+                chat_template=self._template and self._template_id(self._template),
                 system_instruction=digest(self._system) if self._system else None,
                 thinking=self.thinking,
                 generation=without_secrets(self.overrides),
@@ -207,6 +212,10 @@ class ItemTask(Task):
             notices=self.suite.notices,
             **self.describe(),
         )
+
+    def _template_id(self, template: Template) -> str | None:
+        rendered = self.render(template, turns := self._turns("?"))
+        return self.backend.template_id(rendered, skips_reasoning=rendered != template.render(turns))
 
     def settle(self) -> None:
         """Called once the responses are in, before they are assessed."""

@@ -203,3 +203,12 @@ def test_output_that_is_not_utf8_ends_no_command(monkeypatch):
         assert main([*command, "--languages", "km,fr", "--limit", "2"]) == 0
         printed.append(stream.buffer.getvalue())
     assert any("\u17d2" in json.loads(line)["text"] for line in printed[1].splitlines())
+
+
+@pytest.mark.parametrize(("ending", "differs"), [("", False), ("<think>", True)])
+def test_a_prompt_that_skips_reasoning_is_recorded_as_another_template(ending, differs):
+    tasks, lm = [TASK, "mkb_choice_atlas_statement_en"], load(tiny_tokenizer(CHAT_TEMPLATE + ending))
+    configs = evaluate(lm, tasks, None, {"max_gen_toks": 1}, limit=2, apply_chat_template=True)["configs"]
+    assert (
+        len({one["metadata"]["mkb"]["prompting"]["chat_template"] for one in configs.values()}) == 1 + differs
+    )

@@ -211,3 +211,11 @@ def test_a_checkpoints_own_budget_does_not_replace_ours(tiny_llama, copies, back
     plain = responses()
     lm.model.generation_config.max_new_tokens = 20
     assert responses() == plain and lm.model.generation_config.max_new_tokens == 20
+
+
+@pytest.mark.parametrize(("mark", "version"), [(".", 1), ("?", 2)])
+def test_only_yes_no_questions_have_another_prompt_version(tmp_path, mark, version):
+    (tmp_path / "items.csv").write_text(f"statement,is_true\nIce is cold{mark},true\nOwls bark.,false\n")
+    settings = {"mkb_file": str(tmp_path / "items.csv"), "mkb_kind": "statement", "mkb_language": "en"}
+    (config,) = evaluate(ScriptedLM(oracle), ["mkb_custom"], settings)["configs"].values()
+    assert config["metadata"]["mkb"]["prompt_version"] == version
