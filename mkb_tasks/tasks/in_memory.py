@@ -1,6 +1,7 @@
 """Score a model that is already loaded, and leave it as it was."""
 
 import copy
+import logging
 import os
 import shutil
 import tempfile
@@ -49,8 +50,9 @@ def evaluate(
     with ExitStack() as cleanup, evaluating(model), torch.random.fork_rng(gpus):
         if not out:
             cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-        # HFLM ties the weights again, and gives the tokenizer a pad token.
-        with patch.object(model, "tie_weights"):
+        # HFLM ties the weights again, gives the tokenizer a pad token, and warns of any loaded model.
+        warnings = logging.getLogger("lm_eval.models.huggingface")
+        with patch.object(model, "tie_weights"), patch.object(warnings, "disabled", True):
             lm = MkbHF(model, tokenizer=copy.deepcopy(tokenizer), **arguments)
         chat = applies_template(lm, model.name_or_path, chat_template)
         config = {"model": OUR_BACKEND, "model_args": arguments}
