@@ -203,7 +203,7 @@ class ItemTask(Task):
             prompts=self._wording.digests,
             model=model,
             prompting=Prompting(
-                chat_template=self._template and self._template_id(self._template),
+                chat_template=self._template_id(self._template) if self._template else None,
                 system_instruction=digest(self._system) if self._system else None,
                 thinking=self.thinking,
                 generation=without_secrets(self.overrides),
