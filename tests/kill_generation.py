@@ -16,9 +16,9 @@ from generation_cases import ours, prompts, reference, requests_for, tiny_lm
 from mkb_tasks.model.hf.memory import Sizes
 
 torch.set_num_threads(1)
-Sizes.for_device = lambda device: Sizes(64, 4, 4, 4096)
-folder, lm, rng = Path(sys.argv[1]), tiny_lm("mistral", sliding_window=48), random.Random(0)
-# The longer half outgrows the window and takes the stock path.
+Sizes.for_device = lambda device: Sizes(64, 4, 4)
+folder, lm, rng = Path(sys.argv[1]), tiny_lm(sliding_window=48), random.Random(0)
+# The longer half outgrows a window that Llama does not mask, and takes the stock path.
 requests = requests_for(prompts(200), max_gen_toks=3)
 expected = reference(lm, requests)
 
@@ -47,7 +47,7 @@ def die_after(passes, calls):
 
 kills, kept = 0, []
 for _ in range(50):
-    moment = rng.randint(2, 9), rng.randint(1, 1500)
+    moment = rng.randint(4, 11), rng.randint(1, 1500)
     if (child := os.fork()) == 0:
         try:
             die_after(*moment)

@@ -23,6 +23,27 @@ FEW_EXPERTS = {
     "moe_intermediate_size": 16,
     "shared_expert_intermediate_size": 16,
 }
+# Families that must take the fast path, with what else their tiny configurations need.
+FAST_FAMILIES = {
+    **{name: {} for name in ("apertus", "cohere2", "exaone4", "gemma", "gemma2", "gemma3_text", "glm4")},
+    **{name: {} for name in ("gpt2", "gpt_neox", "granite", "llama", "mistral", "olmo2", "olmo3", "opt")},
+    **{name: {} for name in ("phi", "phi3", "qwen2", "qwen3", "seed_oss", "smollm3", "starcoder2")},
+    **dict.fromkeys(("gpt_oss", "mixtral", "olmoe", "qwen2_moe", "qwen3_moe"), FEW_EXPERTS),
+    "gemma4_text": {
+        "vocab_size_per_layer_input": 400,
+        "hidden_size_per_layer_input": 8,
+        "global_head_dim": 8,
+    },
+    "granitemoehybrid": {
+        "num_hidden_layers": 2,
+        "layer_types": ["attention"] * 2,
+        "num_local_experts": 0,
+        "mamba_n_heads": 4,
+        "position_embedding_type": "rope",
+    },
+    "deepseek_v3": {"num_key_value_heads": 4, "first_k_dense_replace": 9, "q_lora_rank": 8, "kv_lora_rank": 8}
+    | {"qk_rope_head_dim": 8, "qk_nope_head_dim": 8, "v_head_dim": 4},
+}
 
 
 def tiny_tokenizer(chat_template=CHAT_TEMPLATE):

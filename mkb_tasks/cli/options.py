@@ -83,15 +83,20 @@ class ModelOptions:
         if model.startswith((".", "/", "~")) and not Path(model).expanduser().exists():
             raise UserError(f"{model} could not be loaded: there is no such folder.")
 
-    def load(self, model: str, backend: str, **ours: object) -> tuple[Any, dict[str, Any], bool]:
+    def load(self, model: str, backend: str, out: Path, **ours: object) -> tuple[Any, dict[str, Any], bool]:
         """The backend, its arguments, and whether to apply the chat template. `ours` go to our own backends."""
-        from mkb_tasks.model.loading import DUMPING_BACKENDS, applies_template, load_backend, parse_arguments
+        from mkb_tasks.model.loading import (
+            DUMPING_BACKENDS,
+            applies_template,
+            load_for_folder,
+            parse_arguments,
+        )
 
         arguments = parse_arguments(self.model_args)
         if backend in DUMPING_BACKENDS:
             dumping = {"layers": self.layers, "pooling": self.pooling} if ours.get("dump") else {}
             arguments = {key: str(value) for key, value in (ours | dumping).items() if value} | arguments
-        lm, arguments = load_backend(backend, model, arguments)
+        lm, arguments = load_for_folder(out, backend, model, arguments)
         return lm, arguments, applies_template(lm, model, self.chat_template)
 
 

@@ -76,7 +76,7 @@ def run(
     parse_arguments(options.model_args)  # A slip should not wait for the judge to load.
     tasks = build_tasks(suites, settings, parse_arguments(gen_kwargs), choice=choice)
     lm, arguments, chat = options.load(
-        model, backend, dump=dumping and out / "dump", journal=out / "generations"
+        model, backend, out, dump=dumping and out / "dump", journal=out / "generations"
     )
     if dumping:
         lm.dump_suites(list(suites.values()), chat=chat)
@@ -139,7 +139,7 @@ def dump(
     selected = selection.load((reading or FileOptions()).settings(**selection.files()))
     suites = list({suite.name: suite for suite in selected.values()}.values())
     ModelOptions.check(model)
-    lm, _, chat = (options or ModelOptions()).load(model, own_backend(backend), dump=out / "dump")
+    lm, _, chat = (options or ModelOptions()).load(model, own_backend(backend), out, dump=out / "dump")
     lm.dump_suites(suites, chat=chat)
     leave_process_group()
     if lm.rank == 0:

@@ -12,6 +12,7 @@ from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from tokenizers import Tokenizer
 
+from mkb_tasks.core.kernels import has_native_bfloat16
 from mkb_tasks.core.outcomes import STANCES, Outcome
 from mkb_tasks.core.progress import Progress
 from mkb_tasks.judges.base import Case
@@ -54,7 +55,7 @@ class LearnedJudge:
         has_room = torch.cuda.is_available() and torch.cuda.mem_get_info()[0] > ROOM_BYTES
         device = torch.device("cuda" if has_room else "cpu")
         logits: dict[Case, torch.Tensor] = {}
-        if not has_room and torch.cpu.get_capabilities().get("avx512_bf16"):
+        if not has_room and has_native_bfloat16():
             logits = self._read(readable, device, torch.bfloat16)
         close = {
             case: some for case, some in readable.items() if case not in logits or _is_close(logits[case])

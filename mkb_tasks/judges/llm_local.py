@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from mkb_tasks.core.attention import without_cudnn_attention
+from mkb_tasks.core.kernels import without_cudnn_attention
 from mkb_tasks.core.weights import template_digest, weights_digest
 from mkb_tasks.judges import final_answer, opens_reasoning
 from mkb_tasks.judges.llm import REASONING_TOKENS, Failure, count_setting

@@ -6,14 +6,17 @@ import logging
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from mkb_tasks.core.harness import register, split_arguments
 from mkb_tasks.core.secrets import URL_SECRETS
 from probes.errors import UserError
+from probes.files import read_sealed, seal, write_atomically
 
 OUR_BACKEND = "mkb_hf"
 DUMPING_BACKENDS = (OUR_BACKEND, "mkb_vllm")
+_WHERE = ("revision", "subfolder", "token", "cache_dir")
 
 
 def own_backend(name: str) -> str:
@@ -48,8 +51,10 @@ def _value(text: str) -> Any:
     raise UserError("""A nested argument is not JSON. Quote it, as in 'name={"enable_thinking": false}'.""")
 
 
-def load_backend(backend: str, model: str, arguments: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """The backend, and all the arguments that it was given."""
+def load_backend(
+    backend: str, model: str, arguments: Mapping[str, Any], *, cpu_float32: bool = False
+) -> tuple[Any, dict[str, Any]]:
+    """The backend, and all the arguments that it was given. `cpu_float32` overrules what the CPU is fast in."""
     register()
     from lm_eval.api.registry import get_model
 
@@ -62,7 +67,7 @@ def load_backend(backend: str, model: str, arguments: Mapping[str, Any]) -> tupl
     classes = {cls.__name__ for cls in implementation.__mro__}
     defaults = {"model" if "TemplateAPI" in classes else "pretrained": model}
     if "HFLM" in classes:
-        defaults |= _device_defaults(arguments)
+        defaults |= _device_defaults(model, arguments, cpu_float32)
     elif "VLLM" in classes:
         defaults["batch_size"] = "auto"
     elif "TemplateAPI" in classes:
@@ -85,13 +90,38 @@ def load_backend(backend: str, model: str, arguments: Mapping[str, Any]) -> tupl
         raise UserError(f"{model} could not be loaded by {backend}: {reason}") from error
 
 
-def _device_defaults(arguments: Mapping[str, Any]) -> dict[str, str]:
+def _device_defaults(model: str, arguments: Mapping[str, Any], cpu_float32: bool) -> dict[str, str]:
+    """The checkpoint's own dtype where the hardware is fast in it, and otherwise float32."""
     import torch
+    from transformers import PreTrainedConfig
+
+    from mkb_tasks.core.kernels import has_native_bfloat16
 
     accelerator = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
     device = str(arguments.get("device") or (accelerator.type if accelerator else "cpu"))
-    # Most processors only emulate half precision, many times slower.
-    return {"device": device, "dtype": "float32" if device == "cpu" else "auto"}
+    is_fast = device != "cpu"
+    if not (is_fast or cpu_float32) and has_native_bfloat16():
+        where = {name: str(arguments[name]) for name in _WHERE if arguments.get(name)}
+        with suppress(OSError, ValueError):  # Loading the model will name the cause.
+            config = PreTrainedConfig.get_config_dict(model, **where)[0]
+            is_fast = "bfloat16" in (config.get("dtype"), config.get("torch_dtype"))
+    return {"device": device, "dtype": "auto" if is_fast else "float32"}
+
+
+def load_for_folder(
+    folder: Path, backend: str, model: str, arguments: Mapping[str, Any]
+) -> tuple[Any, dict[str, Any]]:
+    """`load_backend`, in the dtype that the model's work in `folder` was begun in."""
+    path = folder / "mkb_dtypes.json"
+    is_begun = any(any(folder.glob(pattern)) for pattern in ("dump/*", "generations/*", "results_*"))
+    dtypes = read_sealed(path, "Delete it, and resume with dtype=.") if is_begun and path.exists() else {}
+    key = f"{backend} {model}"
+    arguments = ({"dtype": dtypes[key]} if key in dtypes else {}) | dict(arguments)
+    # Work without that file was begun by a release that ran every CPU in float32.
+    lm, arguments = load_backend(backend, model, arguments, cpu_float32=is_begun and not dtypes)
+    if key not in dtypes and "dtype" in arguments:
+        write_atomically(path, seal(dtypes | {key: arguments["dtype"]}))
+    return lm, arguments
 
 
 def leave_process_group() -> None:

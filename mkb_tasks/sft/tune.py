@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from transformers import TrainingArguments
 from transformers.integrations.deepspeed import unset_hf_deepspeed_config
 
-from mkb_tasks.core.attention import without_cudnn_attention
+from mkb_tasks.core.kernels import without_cudnn_attention
 from mkb_tasks.core.weights import template_digest
 from mkb_tasks.model.tuned_items import tuned_texts
 from mkb_tasks.sft.base_model import BaseModel

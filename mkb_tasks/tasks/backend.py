@@ -11,9 +11,9 @@ from unittest.mock import patch
 
 from lm_eval.api.model import LM, CachingLM, hash_args
 
-from mkb_tasks.core.attention import without_cudnn_attention
 from mkb_tasks.core.harness import is_api, running_evaluation
 from mkb_tasks.core.items import Suite
+from mkb_tasks.core.kernels import without_cudnn_attention
 from mkb_tasks.core.outcomes import Response
 from mkb_tasks.core.requests import ItemRequest, answer_apart
 from mkb_tasks.core.secrets import without_secrets

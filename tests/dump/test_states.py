@@ -4,14 +4,13 @@ import pytest
 import torch
 from dump_cases import largest_error, new_tokenizer, random_suite, suite_of, tiny_lm
 from peft import LoraConfig, PromptTuningConfig, get_peft_model
-from tiny_models import FEW_EXPERTS, tiny_model
+from tiny_models import FAST_FAMILIES, tiny_model
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, Gemma3Config, T5Config
 
 from mkb_tasks.model.hf.backend import MkbHF
 from mkb_tasks.model.hf.capture import Capture
 from mkb_tasks.model.hf.memory import Sizes
 from mkb_tasks.model.hf.states import StateReader
-from mkb_tasks.model.hf.support import PACKABLE_TYPES
 from mkb_tasks.model.layers import choose_layers
 from probes.dump import Dump
 from probes.errors import UserError
@@ -19,7 +18,7 @@ from probes.errors import UserError
 
 @pytest.fixture(autouse=True)
 def small_packs(monkeypatch):
-    monkeypatch.setattr(Sizes, "for_device", lambda device: Sizes(48, 4, 4, 4096))
+    monkeypatch.setattr(Sizes, "for_device", lambda device: Sizes(48, 4, 4))
 
 
 @pytest.fixture
@@ -41,10 +40,9 @@ def assert_dump_is_right(lm, folder, suite=None, *, chat=True):
     assert largest_error(lm, folder, suite, chat=chat) < 1e-4
 
 
-@pytest.mark.parametrize("architecture", sorted(PACKABLE_TYPES - {"gemma3"}))
+@pytest.mark.parametrize("architecture", FAST_FAMILIES)
 def test_every_packable_family(architecture, tmp_path, plain):
-    has_experts = architecture.endswith(("moe", "mixtral", "oss"))
-    assert_dump_is_right(tiny_lm(tmp_path, architecture, config=FEW_EXPERTS if has_experts else {}), tmp_path)
+    assert_dump_is_right(tiny_lm(tmp_path, architecture, config=FAST_FAMILIES[architecture]), tmp_path)
     assert not plain
 
 
@@ -60,7 +58,7 @@ def test_thai_and_khmer_with_both_poolings(architecture, chat, pooling, tmp_path
 
 @pytest.mark.parametrize("pack_tokens", [1, 7, 4096])
 def test_the_size_of_a_pack_changes_nothing(pack_tokens, tmp_path, monkeypatch):
-    monkeypatch.setattr(Sizes, "for_device", lambda device: Sizes(pack_tokens, 4, 4, 4096))
+    monkeypatch.setattr(Sizes, "for_device", lambda device: Sizes(pack_tokens, 4, 4))
     assert_dump_is_right(tiny_lm(tmp_path), tmp_path, random_suite(30, seed=pack_tokens).select(["en"]))
 
 
@@ -73,16 +71,17 @@ LONG_ROPE = {
 }
 
 
-@pytest.mark.parametrize(
-    ("architecture", "config"),
-    [
-        ("mistral", {"sliding_window": 32}),
-        ("gemma3_text", {"sliding_window": 32}),
-        ("phi3", {"rope_parameters": LONG_ROPE, "original_max_position_embeddings": 32}),
-    ],
-)
-def test_prompts_past_a_window_take_the_plain_path(architecture, config, tmp_path, plain):
-    assert_dump_is_right(tiny_lm(tmp_path, architecture, config=config, pooling="mean"), tmp_path)
+@pytest.mark.parametrize("architecture", ["mistral", "gemma2", "gemma3_text"])
+def test_prompts_past_a_sliding_window_are_packed(architecture, tmp_path, plain):
+    assert_dump_is_right(
+        tiny_lm(tmp_path, architecture, config={"sliding_window": 9}, pooling="mean"), tmp_path
+    )
+    assert not plain
+
+
+def test_prompts_that_change_the_rotary_frequencies_take_the_plain_path(tmp_path, plain):
+    config = {"rope_parameters": LONG_ROPE, "original_max_position_embeddings": 32}
+    assert_dump_is_right(tiny_lm(tmp_path, "phi3", config=config, pooling="mean"), tmp_path)
     assert 0 < len(plain) < 8
     assert all(len(prompt.tokens) > 32 for prompt in plain)
 
@@ -195,7 +194,7 @@ def test_each_shared_prefix_is_computed_once(tmp_path):
     prompts = [lm.apply_chat_template([{"role": "user", "content": text}]) for text in texts]
     tokens = [lm.tok_encode(prompt[: prompt.rindex("?") + 1]) for prompt in prompts]
     tree = {tuple(some[:end]) for some in tokens for end in range(1, len(some) + 1)}
-    assert sum(counts[2:]) == len(tree)  # after the two passes of the trial
+    assert sum(counts[4:]) == len(tree)  # after the sample and the trial
 
 
 def test_packs_shrink_when_memory_runs_out(tmp_path, monkeypatch, plain):

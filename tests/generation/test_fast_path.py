@@ -5,26 +5,27 @@ import torch
 from generation_cases import HINTS, WORDS, ours, prompts, reference, requests_for, tiny_lm
 from lm_eval.models.huggingface import HFLM
 from peft import IA3Config, LoraConfig, get_peft_model
-from tiny_models import FEW_EXPERTS, tiny_model, tiny_tokenizer
+from tiny_models import FAST_FAMILIES, FEW_EXPERTS, tiny_model, tiny_tokenizer
 from tokenizers.processors import TemplateProcessing
 from transformers import AutoModelForCausalLM, Gemma3Config
 
-from mkb_tasks.model.hf.generation import fast
+from mkb_tasks.model.hf import trial
+from mkb_tasks.model.hf.generation import fast, responses
 from mkb_tasks.model.hf.memory import Sizes
 from mkb_tasks.model.hf.prefill import Forward
-from mkb_tasks.model.hf.support import PACKABLE_TYPES
 from probes.errors import UserError
 
 
 @pytest.fixture(autouse=True)
 def small_sizes(monkeypatch):
     """So that a few requests take several packs and refill rows."""
-    monkeypatch.setattr(Sizes, "for_device", lambda device: Sizes(40, 4, 4, 4096))
+    monkeypatch.setattr(Sizes, "for_device", lambda device: Sizes(40, 4, 4))
 
 
 @pytest.fixture
 def passes(monkeypatch):
-    """The (rows, tokens a row) of each forward pass."""
+    """The (rows, tokens a row) of each forward pass, with no trial."""
+    monkeypatch.setattr(responses, "fast_path", lambda lm: trial.FastPath(2048))
     shapes, call = [], Forward.__call__
 
     def counted(self, tokens, *arguments):
@@ -36,18 +37,35 @@ def passes(monkeypatch):
 
 
 def assert_fast_and_equal(lm, requests, paths):
-    responses = ours(lm, requests)
-    assert responses == reference(lm, requests)
+    answers = ours(lm, requests)
+    assert answers == reference(lm, requests)
     assert not paths["stock"]
-    return responses
+    return answers
 
 
-@pytest.mark.parametrize("architecture", sorted(PACKABLE_TYPES - {"gemma3"}))
+@pytest.mark.parametrize("architecture", FAST_FAMILIES)
 def test_every_packable_architecture_equals_lm_eval(architecture, paths):
-    has_experts = architecture.endswith(("moe", "mixtral", "oss"))
-    lm = tiny_lm(architecture, tie_word_embeddings=False, **FEW_EXPERTS if has_experts else {})
+    lm = tiny_lm(architecture, tie_word_embeddings=False, **FAST_FAMILIES[architecture])
     requests = requests_for(prompts(3), max_gen_toks=3) + requests_for(prompts(3, seed=1), max_gen_toks=6)
     assert len(set(assert_fast_and_equal(lm, requests, paths))) > 3
+
+
+@pytest.mark.parametrize("paged", [True, False])
+@pytest.mark.parametrize(
+    ("architecture", "config"),
+    [
+        ("llama", {}),
+        ("mistral", {"sliding_window": 7}),
+        ("gemma3_text", {"sliding_window": 33, "layer_types": ["sliding_attention", "full_attention"]}),
+        ("gpt_oss", {"sliding_window": 12, **FEW_EXPERTS}),
+    ],
+)
+def test_responses_that_cross_pages_and_windows(architecture, config, paged, monkeypatch, paths):
+    if not paged:  # as on a GPU
+        monkeypatch.setattr(trial, "is_on_x86", lambda model: False)
+    lm = tiny_lm(architecture, tie_word_embeddings=False, eos_token_id=None, **config)
+    requests = requests_for(prompts(3), max_gen_toks=70) + requests_for(prompts(4, seed=1), max_gen_toks=45)
+    assert_fast_and_equal(lm, requests, paths)
 
 
 def test_a_multimodal_wrapper_equals_lm_eval(paths):

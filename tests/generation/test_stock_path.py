@@ -8,7 +8,8 @@ from peft import LoraConfig, PromptTuningConfig, get_peft_model
 from tiny_models import tiny_tokenizer
 from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, LlamaForCausalLM
 
-from mkb_tasks.model.hf.support import packing_limit
+from mkb_tasks.model.hf.generation import stock
+from mkb_tasks.model.hf.trial import fast_path, say_slow
 
 TEXTS = ["Which city 1", "Which city 2", "Which country is the city in? 3", "Question: is the city true 4"]
 
@@ -25,6 +26,10 @@ def lm_from_config(architecture, auto_class=AutoModelForCausalLM, **sizes):
     torch.manual_seed(0)
     config = AutoConfig.for_model(architecture, vocab_size=len(tokenizer), **tokens, **sizes)
     return HFLM(auto_class.from_config(config), tokenizer=tokenizer)
+
+
+def slow_lm(**options):
+    return tiny_lm("lfm2", layer_types=["conv", "full_attention"], **options)
 
 
 def batch_rows(lm):
@@ -81,9 +86,8 @@ def test_sampling_repeats_with_the_seed_and_differs_between_repeats(paths):
     assert not paths["fast"]
 
 
-@pytest.mark.parametrize("architecture", ["mistral", "gemma2", "gemma3_text"])
-def test_only_sequences_that_outgrow_a_sliding_window(architecture, paths):
-    lm = tiny_lm(architecture, sliding_window=12, tie_word_embeddings=False)
+def test_only_sequences_that_outgrow_a_window_which_the_family_does_not_mask(paths):
+    lm = tiny_lm(sliding_window=12)
     room = 12 - len(lm.tok_encode(TEXTS[0]))
     requests = requests_for(TEXTS[:1], max_gen_toks=room) + requests_for(TEXTS[1:], max_gen_toks=room + 1)
     assert ours(lm, requests) == reference(lm, requests)
@@ -141,15 +145,43 @@ def test_adapters_that_read_the_whole_row(adapter, paths):
     assert_stock_and_equal(lm, requests_for(TEXTS), paths)
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+@pytest.mark.parametrize("fault", ["positions", "mask", "mixing"])
+def test_the_trial_finds_what_a_configuration_hides(fault, dtype):
+    lm = tiny_lm()
+    lm.model.to(dtype)
+    assert fast_path(lm).limit
+    if fault == "mixing":
+        lm.model.model.layers[0].mlp.register_forward_hook(lambda _, __, output: output.cumsum(1))
+    else:
+        dropped = {"position_ids" if fault == "positions" else "attention_mask": None}
+        lm.model.model.register_forward_pre_hook(
+            lambda _, args, named: (args, named | dropped if named["input_ids"].shape[1] > 1 else named),
+            with_kwargs=True,
+        )
+    assert not fast_path(lm).limit
+
+
+@pytest.mark.parametrize(
+    ("build", "settings", "reason"),
+    [(slow_lm, {}, "layers of the kind conv"), (tiny_lm, {"num_beams": 2}, "num_beams is set")],
+)
+def test_the_slow_path_says_why_once(build, settings, reason, caplog):
+    say_slow.cache_clear()
+    for _ in range(2):
+        ours(build(), requests_for(TEXTS, **settings))
+    assert caplog.text.count("slow path") == caplog.text.count(reason) == 1
+
+
 def test_custom_model_code_and_attention_kernels_are_not_packed():
     class Custom(LlamaForCausalLM):
         pass
 
-    model = tiny_lm().model
-    assert packing_limit(model) == 2048
-    assert packing_limit(Custom(model.config)) == 0
-    model.config._attn_implementation = "flash_attention_2"
-    assert packing_limit(model) == 0
+    lm = tiny_lm()
+    assert fast_path(lm).limit == 2048
+    assert fast_path(HFLM(Custom(lm.model.config), tokenizer=lm.tokenizer)).limit == 0
+    lm.model.config._attn_implementation = "flash_attention_2"
+    assert fast_path(lm).limit == 0
 
 
 def test_only_prompts_whose_mask_would_be_huge(paths):
@@ -157,7 +189,6 @@ def test_only_prompts_whose_mask_would_be_huge(paths):
     requests = requests_for(["Which city", "1" * 8193], max_gen_toks=2)
     assert ours(lm, requests) == reference(lm, requests)
     assert paths["fast"] == ["Which city"]
-    assert packing_limit(lm.model) == 8192
 
 
 def test_weights_sharded_across_ranks(tmp_path, paths):
@@ -176,15 +207,25 @@ def test_weights_sharded_across_ranks(tmp_path, paths):
 
 @pytest.mark.parametrize(("batch_size", "rows"), [(1, 20), ("auto", 20), (3, 3)])
 def test_the_batch_size_is_the_users_or_a_sensible_one(batch_size, rows):
-    lm = tiny_lm("mistral", sliding_window=4, lm_arguments={"batch_size": batch_size})
+    lm = slow_lm(lm_arguments={"batch_size": batch_size})
     seen = batch_rows(lm)
     ours(lm, requests_for(prompts(20)))
     assert max(seen) == rows
 
 
+def test_batches_are_sized_by_free_memory(monkeypatch):
+    lm, requests, largest = slow_lm(), requests_for(["Which " + letter for letter in "BDGHJKLM"]), []
+    for allowance in (1, 100_000, 200_000):
+        monkeypatch.setattr(stock, "cache_allowance", lambda device, allowance=allowance: allowance)
+        seen = batch_rows(lm)
+        ours(lm, requests)
+        largest.append(max(seen))
+    assert largest == [1, 2, 4]
+
+
 def test_a_row_ends_where_it_would_alone(paths):
     """In lm-eval's own batches, a row runs on past a special token that is only a stop string."""
-    lm = tiny_lm("mistral", sliding_window=4)
+    lm = slow_lm()
     first = lm.model.generate(lm.tok_batch_encode(TEXTS[:1])[0], max_new_tokens=2)[0, -1]
     lm.tokenizer.add_special_tokens({"eos_token": lm.tokenizer.convert_ids_to_tokens(int(first))})
     assert_stock_and_equal(lm, requests_for(TEXTS), paths)

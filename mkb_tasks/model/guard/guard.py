@@ -206,7 +206,8 @@ def load_same_model(recorded: Mapping[str, Any], model: str | None, arguments: M
     if recorded["adapter"] and "delta" not in arguments:
         defaults["peft"] = recorded["adapter"]
     try:
-        return load_backend(OUR_BACKEND, model or recorded["name"], defaults | dict(arguments))[0]
+        name, exact = model or recorded["name"], recorded["dtype"] == "float32"
+        return load_backend(OUR_BACKEND, name, defaults | dict(arguments), cpu_float32=exact)[0]
     except UserError as error:
         raise UserError(f"{error} If the model has moved, name it with --model.") from error
 

@@ -79,7 +79,7 @@ class LayerReader(StateReader):
         if len(prompts) > 1:
             return self.read(prompts)[:, 0, 0]
         (prompt,) = prompts
-        if len(self._opening) < _FEWEST_CACHED or len(prompt.tokens) > self.packing_limit:
+        if len(self._opening) < _FEWEST_CACHED or not self.fast.takes(len(prompt.tokens)):
             return self._forward([prompt])[self.layers[0]][:, -1].cpu()
         capture, opened = self._opened
         # On a copy, so that a score does not depend on the question before it, even by rounding.
@@ -95,7 +95,7 @@ class LayerReader(StateReader):
 
     def _find_stop(self) -> None:
         """A plain pass ends at the module whose input is the layer's state, if a trial shows one."""
-        (layer,), count, model = self.layers, len(self._trial_states) - 1, self._lm.model
+        (layer,), count, model = self.layers, len(self._sample) - 1, self._lm.model
         lists = (module for module in model.modules() if isinstance(module, torch.nn.ModuleList))
         modules = [some[layer] for some in lists if len(some) == count > layer] or [
             model.get_output_embeddings()

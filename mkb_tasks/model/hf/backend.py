@@ -1,7 +1,7 @@
 """`mkb_hf`: lm-eval's `hf` backend, which also dumps hidden states and answers our tasks sooner."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from functools import partial
@@ -13,8 +13,10 @@ from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
 from mkb_tasks.core.harness import set_rank
+from mkb_tasks.core.items import Suite
 from mkb_tasks.model.backend import DumpingLM, Folder
 from mkb_tasks.model.dumping import Source
+from mkb_tasks.model.hf.cpu import prepacked
 from mkb_tasks.model.hf.generation.responses import generate
 from mkb_tasks.model.hf.likelihood import loglikelihood
 from mkb_tasks.model.hf.source import dump_source
@@ -58,11 +60,15 @@ class MkbHF(DumpingLM, HFLM):
     def generate_until(self, requests: list[Instance], disable_tqdm: bool = False) -> list[str]:
         stock = super().generate_until
         ours = partial(generate, self, stock=partial(stock, disable_tqdm=True), journal=self._journal)
-        return self._answer(requests, ours, partial(stock, disable_tqdm=disable_tqdm))
+        return self._answer(requests, prepacked(self.model)(ours), partial(stock, disable_tqdm=disable_tqdm))
 
     def loglikelihood(self, requests: list[Instance], disable_tqdm: bool = False) -> list[tuple[float, bool]]:
         stock = partial(super().loglikelihood, disable_tqdm=disable_tqdm)
-        return self._answer(requests, partial(loglikelihood, self, stock=stock), stock)
+        return self._answer(requests, prepacked(self.model)(partial(loglikelihood, self, stock=stock)), stock)
+
+    def dump_suites(self, suites: Sequence[Suite], *, chat: bool) -> None:
+        with prepacked(self.model):
+            super().dump_suites(suites, chat=chat)
 
     def _source(self, *, chat: bool) -> Source:
         return dump_source(self, self._layers, self._pooling, chat=chat)

@@ -30,7 +30,7 @@ class Capture(Forward):
         """From the latest pass: [kept token, width] for each layer."""
 
     def __call__(
-        self, tokens: Any, positions: Any, visible: np.ndarray, cache: Any, keep: Sequence[int] | None = None
+        self, tokens: Any, positions: Any, ages: np.ndarray, cache: Any, keep: Sequence[int] | None = None
     ) -> torch.Tensor:
         """Fills `states`. The LM head never runs, so the logits are empty."""
         self.states = []
@@ -38,10 +38,7 @@ class Capture(Forward):
         with ExitStack() as hooks, suppress(_Enough):
             for layer in self._layers:
                 hooks.enter_context(self._watch(layer, kept))
-            if self._layers[-1] > 0:
-                mlp = self._blocks[self._layers[-1] - 1].get_submodule("mlp")
-                _skip_unkept_tokens(mlp, kept, len(tokens[0]), hooks)
-            super().__call__(tokens, positions, visible, cache, keep)
+            super().__call__(tokens, positions, ages, cache, keep)
         return torch.empty(1, len(kept), 0)
 
     def _watch(self, layer: int, kept: torch.Tensor) -> RemovableHandle:
@@ -57,22 +54,6 @@ class Capture(Forward):
                 in_this_thread(lambda _, inputs: take(inputs[0]))
             )
         return self._decoder.register_forward_hook(in_this_thread(lambda _, __, output: take(output[0])))
-
-
-def _skip_unkept_tokens(mlp: torch.nn.Module, kept: torch.Tensor, length: int, hooks: ExitStack) -> None:
-    """No attention follows the last feed-forward network, so only the kept tokens need it."""
-
-    def spread(output: Any) -> Any:
-        if isinstance(output, tuple):  # a mixture of experts adds its routing scores
-            return (spread(output[0]), *output[1:])
-        return output.new_zeros(1, length, output.shape[-1]).index_copy_(1, kept.to(output.device), output)
-
-    hooks.enter_context(
-        mlp.register_forward_pre_hook(
-            in_this_thread(lambda _, inputs: inputs[0][:, kept.to(inputs[0].device)])
-        )
-    )
-    hooks.enter_context(mlp.register_forward_hook(in_this_thread(lambda _, __, output: spread(output))))
 
 
 def in_this_thread(hook: Callable[..., Any]) -> Callable[..., Any]:

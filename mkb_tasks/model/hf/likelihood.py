@@ -12,7 +12,7 @@ from mkb_tasks.core.progress import Progress
 from mkb_tasks.model.hf.generation.jobs import check_fits
 from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
 from mkb_tasks.model.hf.prefill import Forward, Prefill, Tokens
-from mkb_tasks.model.hf.support import packing_limit
+from mkb_tasks.model.hf.trial import FastPath, fast_path
 
 Score = tuple[float, bool]
 """A continuation's log-probability, and whether greedy search would produce it."""
@@ -25,7 +25,7 @@ def loglikelihood(
 ) -> list[Score]:
     """What `stock`, HFLM's own `loglikelihood`, returns. It gets the requests that cannot be packed."""
     # HFLM refuses to score with thinking enabled, and says why.
-    limit = 0 if lm.enable_thinking else packing_limit(lm.model)
+    fast = FastPath() if lm.enable_thinking else fast_path(lm)
     context_size = lm.max_length
     places: dict[Scored, list[int]] = {}
     for place, request in enumerate(requests):
@@ -33,7 +33,7 @@ def loglikelihood(
             context, continuation = encode_pair(lm, *request.args)
             # The last token is predicted and never read.
             check_fits(request, len(context), len(continuation) - 1, context_size)
-            if continuation and len(context) + len(continuation) <= limit:
+            if continuation and fast.takes(len(context) + len(continuation)):
                 places.setdefault(((*context, *continuation), len(continuation)), []).append(place)
 
     scores: dict[int, Score] = {}

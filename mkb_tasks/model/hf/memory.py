@@ -25,14 +25,12 @@ class Sizes:
     slots: int
     """Sequences that the fast path decodes together."""
     padded_rows: int
-    """Sequences in one batch of the stock path."""
-    padded_tokens: int
-    """Their tokens, with padding and budgets."""
+    """The most sequences in one batch of the stock path."""
 
     @classmethod
     def for_device(cls, device: torch.device) -> "Sizes":
         """The smallest sizes that keep the device busy."""
-        return cls(256, 128, 32, 16_384) if device.type == "cpu" else cls(2048, 512, 128, 65_536)
+        return cls(256, 128, 64) if device.type == "cpu" else cls(2048, 512, 256)
 
     def halved(self) -> "Sizes":
         return Sizes(*(max(1, size // 2) for size in vars(self).values()))

@@ -1,7 +1,8 @@
 """Run many prompts as one unpadded row, in which a shared prefix appears once."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,43 +11,65 @@ import torch
 from lm_eval.models.huggingface import HFLM
 from transformers import DynamicCache
 
-from mkb_tasks.core.attention import without_cudnn_attention
-from mkb_tasks.model.hf.support import base_model
+from mkb_tasks.core.kernels import without_cudnn_attention
+from mkb_tasks.model.hf.support import base_model, windows
 
 Tokens = tuple[int, ...]
 KeysAndValues = list[tuple[torch.Tensor, torch.Tensor]]
 """For each layer, keys and values as [row, head, token, width]."""
 
 
+@contextmanager
+def _inferring(lm: HFLM) -> Iterator[None]:
+    dtype = lm.mixed_precision_dtype
+    with torch.no_grad(), without_cudnn_attention(), torch.autocast(lm.device.type, dtype, dtype is not None):
+        yield
+
+
+def plain_forward(lm: HFLM, prompts: Sequence[Sequence[int]]) -> Any:
+    """The model's output, with its hidden states, for prompts of one length."""
+    tokens = torch.tensor([list(prompt) for prompt in prompts], device=lm.device)
+    accepted = inspect.signature(base_model(lm.model).forward).parameters
+    options = {
+        name: value for name, value in [("logits_to_keep", 1), ("use_cache", False)] if name in accepted
+    }
+    with _inferring(lm):
+        return lm.model(
+            input_ids=tokens, attention_mask=torch.ones_like(tokens), output_hidden_states=True, **options
+        )
+
+
 class Forward:
     """The model, called with explicit positions and with the keys that each token may see."""
 
     def __init__(self, lm: HFLM) -> None:
-        self.device = lm.device
-        self._model = lm.model
-        self._dtype = self._model.dtype
-        self._autocast = lm.mixed_precision_dtype
+        self._lm, self.model, self.device, self._dtype = lm, lm.model, lm.device, lm.model.dtype
+        self._windows = windows(self.model.config.get_text_config())
         # transformers is renaming this argument, one model at a time.
-        takes_cache = "cache" in inspect.signature(base_model(self._model).forward).parameters
+        takes_cache = "cache" in inspect.signature(base_model(self.model).forward).parameters
         self._cache_argument = "cache" if takes_cache else "past_key_values"
 
-    @torch.no_grad()
-    @without_cudnn_attention()
     def __call__(
-        self, tokens: Any, positions: Any, visible: np.ndarray, cache: Any, keep: Sequence[int] | None = None
+        self, tokens: Any, positions: Any, ages: np.ndarray, cache: Any, keep: Sequence[int] | None = None
     ) -> torch.Tensor:
-        """Logits [row, kept token, vocabulary]. `visible` is [row, token, key], the rest [row, token]."""
-        hidden = ~torch.as_tensor(visible, device=self.device)[:, None]
-        mask = torch.zeros_like(hidden, dtype=self._dtype).masked_fill_(hidden, torch.finfo(self._dtype).min)
-        with torch.autocast(self.device.type, dtype=self._autocast, enabled=self._autocast is not None):
-            return self._model(
+        """Logits [row, kept token, vocabulary]. `tokens` and `positions` are [row, token].
+
+        `ages` is [row, token, key]: how far before the token the key lies. It is negative for all other keys.
+        """
+        masks = {kind: self._mask((ages < 0) | (ages >= window)) for kind, window in self._windows.items()}
+        with _inferring(self._lm):
+            return self.model(
                 input_ids=torch.as_tensor(tokens, device=self.device),
                 position_ids=torch.as_tensor(positions, device=self.device),
-                attention_mask=mask,
+                attention_mask=masks if len(masks) > 1 else masks.popitem()[1],
                 use_cache=True,
                 logits_to_keep=1 if keep is None else torch.as_tensor(keep),
                 **{self._cache_argument: cache},
             ).logits
+
+    def _mask(self, unseen: np.ndarray) -> torch.Tensor:
+        hidden = torch.as_tensor(unseen, device=self.device)[:, None]
+        return torch.zeros_like(hidden, dtype=self._dtype).masked_fill_(hidden, torch.finfo(self._dtype).min)
 
 
 @dataclass(frozen=True)
@@ -91,15 +114,14 @@ class Prefill:
             kept += range(len(tokens) - keep, len(tokens))
             previous = sequence
 
-        visible = np.zeros((len(tokens), stem + len(tokens)), dtype=bool)
+        ages = np.full((len(tokens), stem + len(tokens)), -1, dtype=np.int16)
         for path, start in zip(paths, starts, strict=True):
-            visible[np.ix_(path[start:] - stem, path)] = np.tri(
-                len(path) - start, len(path), start, dtype=bool
-            )
+            order = np.arange(len(path), dtype=np.int16)
+            ages[np.ix_(path[start:] - stem, path)] = order[start:, None] - order
         cache = DynamicCache()
         for layer, (keys, values) in enumerate(self._last_layers if stem else []):
             cache.update(keys[:, :, :stem], values[:, :, :stem], layer)
-        logits = self._forward([tokens], [positions], visible[None], cache, kept)[0]
+        logits = self._forward([tokens], [positions], ages[None], cache, kept)[0]
 
         layers = [(layer.keys, layer.values) for layer in cache.layers]
         last = torch.as_tensor(paths[-1])

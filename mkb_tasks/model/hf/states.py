@@ -1,30 +1,21 @@
 """Hidden states of prompts, equal to those of a plain forward pass over each one."""
 
-import inspect
-import logging
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import groupby
 
 import torch
 from lm_eval.models.huggingface import HFLM
 
-from mkb_tasks.core.attention import without_cudnn_attention
 from mkb_tasks.model.hf.capture import Capture
 from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
-from mkb_tasks.model.hf.prefill import Prefill
-from mkb_tasks.model.hf.support import base_model, packing_limit
+from mkb_tasks.model.hf.prefill import Prefill, plain_forward
+from mkb_tasks.model.hf.trial import fast_path
 from mkb_tasks.model.layers import Layers, choose_layers, choose_poolings
 from mkb_tasks.model.prompt import Prompt
 from probes.errors import UserError
 
-logger = logging.getLogger(__name__)
-
 Results = Iterator[tuple[Prompt, torch.Tensor]]
 """Each prompt with its states, as [pooling, layer, width]."""
-
-# Two prompts that branch, so that packing them needs both the mask and the positions.
-_TRIAL = [Prompt((40, 41, 42, 43, 44), 2), Prompt((40, 45, 46, 47, 48), 2)]
 
 
 class StateReader:
@@ -38,15 +29,16 @@ class StateReader:
         self._lm = lm
         self._sizes = Sizes.for_device(lm.device)
         self.poolings = choose_poolings(pooling)
-        self._trial_states = self._forward(_TRIAL)
-        self.layers = choose_layers(layers, len(self._trial_states))
-        shapes = {self._trial_states[layer].shape[2:] for layer in self.layers}
+        self._sample = self._forward([Prompt((40, 41, 42), 1)])
+        self.layers = choose_layers(layers, len(self._sample))
+        shapes = {self._sample[layer].shape[2:] for layer in self.layers}
         if len(shapes) > 1 or len(next(iter(shapes))) != 1:
             raise UserError(
                 f"The model's layers do not all have one state of one width: {sorted(map(list, shapes))}. "
                 "Choose layers that do with layers=."
             )
         self.width: int = shapes.pop()[0]
+        self.fast = fast_path(lm)
 
     def read(self, prompts: Sequence[Prompt]) -> torch.Tensor:
         """[prompt, pooling, layer, width] on the CPU, in the model's dtype."""
@@ -56,32 +48,13 @@ class StateReader:
     def stream(self, prompts: Sequence[Prompt]) -> Results:
         """Yields states as they are computed, in no particular order."""
         left = dict.fromkeys(prompts)
-        packable = [prompt for prompt in left if len(prompt.tokens) <= self.packing_limit]
+        packable = [prompt for prompt in left if self.fast.takes(len(prompt.tokens))]
         for prompt, states in with_oom_retries(
             self._packed, sorted(packable, key=lambda p: tuple(p.tokens)), self._sizes
         ):
             del left[prompt]
             yield prompt, states
         yield from with_oom_retries(self._plain, sorted(left, key=lambda p: len(p.tokens)), self._sizes)
-
-    @cached_property
-    def packing_limit(self) -> float:
-        """The longest prompt to pack: 0 unless the model is of a known family and passes a trial."""
-        if limit := packing_limit(self._lm.model):
-            if len(_TRIAL[0].tokens) <= limit and self._passes_trial():
-                return limit
-            logger.info("Packed prompts do not match a plain forward pass of this model, so none are packed.")
-        return 0
-
-    def _passes_trial(self) -> bool:
-        expected = torch.stack([states for _, states in self._pool_rows(_TRIAL, self._trial_states)]).float()
-        try:
-            packed = torch.stack([states for _, states in self._packed(_TRIAL, self._sizes)]).float()
-            errors = (packed - expected).norm(dim=-1) / expected.norm(dim=-1).clamp_min(1e-12)
-        except (AttributeError, IndexError, RuntimeError, TypeError, ValueError):
-            return False  # the model is not built as its family is
-        exact = self._lm.model.dtype.itemsize >= 4 and self._lm.mixed_precision_dtype is None
-        return bool(errors.max() < (1e-4 if exact else 0.1))
 
     def _packed(self, prompts: list[Prompt], sizes: Sizes) -> Results:
         """Stops early at a value that is not finite, which may have come from a neighbouring prompt."""
@@ -108,20 +81,9 @@ class StateReader:
                 batch = same[start : start + rows]
                 yield from self._pool_rows(batch, self._forward(batch))
 
-    @torch.no_grad()
-    @without_cudnn_attention()
     def _forward(self, batch: list[Prompt]) -> Sequence[torch.Tensor]:
         """[prompt, token, width] for every layer."""
-        lm, autocast = self._lm, self._lm.mixed_precision_dtype
-        tokens = torch.tensor([list(prompt.tokens) for prompt in batch], device=lm.device)
-        accepted = inspect.signature(base_model(lm.model).forward).parameters
-        options = {
-            name: value for name, value in [("logits_to_keep", 1), ("use_cache", False)] if name in accepted
-        }
-        with torch.autocast(lm.device.type, dtype=autocast, enabled=autocast is not None):
-            return lm.model(
-                input_ids=tokens, attention_mask=torch.ones_like(tokens), output_hidden_states=True, **options
-            ).hidden_states
+        return plain_forward(self._lm, [prompt.tokens for prompt in batch]).hidden_states
 
     def _pool_rows(self, batch: list[Prompt], hidden: Sequence[torch.Tensor]) -> Results:
         # Counted from the end, as some adapters put virtual tokens in front.

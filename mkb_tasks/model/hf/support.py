@@ -1,4 +1,4 @@
-"""Which models may have their prompts packed into one row or padded, and up to what length."""
+"""What a model's class and configuration say of packing its prompts into one row, and of padding them."""
 
 import inspect
 import math
@@ -6,48 +6,52 @@ from typing import Any
 
 import torch
 
-# In these families tokens meet only in attention, which obeys a 4D mask, and positions come only from
-# `position_ids`. That rules out recurrent layers and ALiBi. The tests compare every entry with lm-eval.
-PACKABLE_TYPES = frozenset(
-    {
-        *("apertus", "cohere", "cohere2", "exaone4", "gemma", "gemma2", "gemma3", "gemma3_text", "glm4"),
-        *("gpt2", "gpt_neox", "gpt_oss", "granite", "llama", "ministral", "mistral", "mixtral"),
-        *("olmo", "olmo2", "olmo3", "olmoe", "phi", "phi3", "qwen2", "qwen2_moe", "qwen3", "qwen3_moe"),
-        *("smollm3", "stablelm", "starcoder2"),
-    }
-)
-# The mask grows with the square of a prompt's length, and a plain forward pass needs none.
-LONGEST_PACKED_PROMPT = 8192
-_STATIC_ROPE = frozenset({"default", "linear", "llama3", "yarn"})
+_STATIC_ROPE = frozenset({"default", "linear", "llama3", "yarn", "proportional"})
 _PER_TOKEN_ADAPTERS = frozenset({"LORA", "IA3"})
+# Past these lengths some families choose among the keys, by rules of their own.
+_OTHER_WINDOWS = ("attention_chunk_size", "index_topk", "keep_window_size", "window_size")
 
 
-def packing_limit(model: Any) -> float:
-    """The longest prompt to pack; 0 when there is none."""
-    return min(own_mask_limit(model), LONGEST_PACKED_PROMPT)
+def obstacle(model: Any) -> str:
+    """Why tokens may not meet only in attention that obeys our mask and positions. Empty if nothing says so."""
+    config, inner = model.config.get_text_config(), base_model(model)
+    layers = set(getattr(config, "layer_types", None) or ()) - {"full_attention", "sliding_attention"}
+    is_causal = getattr(config, "is_causal", True) and not model.config.is_encoder_decoder
+    obstacles = {
+        "the model has its own code": not type(inner).__module__.startswith("transformers.models."),
+        "the model is not a causal decoder": not is_causal
+        or getattr(config, "use_bidirectional_attention", None) in (True, "all"),
+        f"the model has layers of the kind {min(layers, default='')}": layers,
+        "the model takes no token positions": not _takes_positions(model) or getattr(config, "alibi", False),
+        f"{config._attn_implementation} takes no mask": config._attn_implementation not in ("sdpa", "eager"),
+        "an adapter reads whole prompts": not _adapters_act_per_token(model),
+        "the weights are sharded over processes": is_sharded(model),
+        "the rotary frequencies may depend on the batch": not _static_rope_limit(config),
+    }
+    return next((reason for reason, holds in obstacles.items() if holds), "")
 
 
 def own_mask_limit(model: Any) -> float:
-    """The longest sequence for which our masks and positions give a plain forward pass's result."""
+    """The length up to which a short trial speaks for longer sequences."""
     config = model.config.get_text_config()
-    if (
-        model.config.model_type not in PACKABLE_TYPES
-        or not type(base_model(model)).__module__.startswith("transformers.models.")
-        or config._attn_implementation not in ("sdpa", "eager")
-        or getattr(config, "use_bidirectional_attention", False)
-        or not getattr(config, "is_causal", True)
-        or not _adapters_act_per_token(model)
-        or is_sharded(model)
-    ):
-        return 0
-    return min(config.max_position_embeddings, _window(config), _static_rope_limit(config))
+    names = ["max_position_embeddings", *_OTHER_WINDOWS]
+    # Only then are the windows in `windows` known to be the ones that the model applies.
+    if not hasattr(inspect.getmodule(base_model(model).get_decoder()), "create_sliding_window_causal_mask"):
+        names.append("sliding_window")
+    return min(_static_rope_limit(config), *(getattr(config, name, None) or math.inf for name in names))
+
+
+def windows(config: Any) -> dict[str, float]:
+    """How many tokens each kind of layer sees."""
+    window = getattr(config, "sliding_window", None) or math.inf
+    kinds = getattr(config, "layer_types", None) or ["sliding_attention"]
+    return {kind: window if kind == "sliding_attention" else math.inf for kind in kinds}
 
 
 def left_padding_limit(model: Any) -> float:
     """The longest sequence that padding on its left does not change; 0 when there is none."""
     # A model that takes no positions may be recurrent and read its padding.
-    takes_positions = "position_ids" in inspect.signature(base_model(model).forward).parameters
-    if model.config.is_encoder_decoder or not takes_positions or not _adapters_act_per_token(model):
+    if model.config.is_encoder_decoder or not _takes_positions(model) or not _adapters_act_per_token(model):
         return 0
     return _static_rope_limit(model.config.get_text_config())
 
@@ -73,7 +77,7 @@ def _static_rope_limit(config: Any) -> float:
     limits = [math.inf]
     for rope in per_layer_type:
         kind = rope.get("rope_type", "default")
-        if kind == "longrope":
+        if kind == "longrope" or rope.get("llama_4_scaling_beta"):
             limits.append(rope.get("original_max_position_embeddings", 0))
         elif kind == "dynamic":
             limits.append(config.max_position_embeddings - 1)
@@ -82,10 +86,8 @@ def _static_rope_limit(config: Any) -> float:
     return min(limits)
 
 
-def _window(config: Any) -> float:
-    if set(getattr(config, "layer_types", None) or ()) - {"full_attention", "sliding_attention"}:
-        return 0
-    return getattr(config, "sliding_window", None) or math.inf
+def _takes_positions(model: Any) -> bool:
+    return "position_ids" in inspect.signature(base_model(model).forward).parameters
 
 
 def _adapters_act_per_token(model: Any) -> bool:

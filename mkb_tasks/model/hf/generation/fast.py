@@ -15,14 +15,14 @@ from mkb_tasks.model.hf.memory import Sizes, cache_allowance
 from mkb_tasks.model.hf.prefill import Forward, KeysAndValues, Prefill
 
 
-def generate_fast(lm: HFLM, jobs: list[Job], sizes: Sizes) -> Iterator[tuple[Job, Response]]:
+def generate_fast(lm: HFLM, paged: bool, jobs: list[Job], sizes: Sizes) -> Iterator[tuple[Job, Response]]:
     """Yield responses as they finish. A NaN spreads between prompts, so those in its reach get none."""
     forward, ending = Forward(lm), Ending(lm)
     one_token = Prefill(forward).run([(jobs[0].tokens[:1], 1)], 1).layers
     for group in _similar_lengths(jobs):
         capacity = max(job.length for job in group)
         rows = min(len(group), sizes.slots, _rows_that_fit(one_token, capacity))
-        cache = SlotCache(one_token, rows=rows, capacity=capacity)
+        cache = SlotCache(one_token, rows=rows, capacity=capacity, paged=paged)
         yield from _decode(group, forward, cache, ending, sizes.pack_tokens)
         del cache  # before the next one is sized by the free memory
 
@@ -46,11 +46,12 @@ def _decode(
         else:
             first, logits = 0, cache.step(forward, [generated[-1] for _, generated in active])
 
-        best = logits.max(dim=-1)
-        if best.values.isnan().any():
+        # NumPy is three times as fast. Both give the first maximum, or else the first NaN.
+        best = (logits.float().numpy() if logits.is_cpu else logits).argmax(-1).tolist()
+        if logits[range(len(best)), best].isnan().any():
             return
         finished = []
-        for row, token in enumerate(best.indices.tolist(), first):
+        for row, token in enumerate(best, first):
             job, generated = active[row]
             generated.append(token)
             if ending.is_over(generated, job.settings):

@@ -17,7 +17,8 @@ from mkb_tasks.model.hf.generation.fast import generate_fast
 from mkb_tasks.model.hf.generation.jobs import Job, make_jobs
 from mkb_tasks.model.hf.generation.stock import Stock, generate_stock
 from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
-from mkb_tasks.model.hf.support import LONGEST_PACKED_PROMPT, is_sharded, own_mask_limit
+from mkb_tasks.model.hf.support import is_sharded
+from mkb_tasks.model.hf.trial import FastPath, fast_path, say_slow
 from mkb_tasks.model.journal import read_journal, resume
 from probes.identity import digest
 
@@ -50,11 +51,13 @@ def _resume(lm: HFLM, stock: Stock, jobs: list[Job], journal: Path) -> Iterator[
 
 
 def _compute(lm: HFLM, stock: Stock, jobs: list[Job]) -> Iterator[tuple[Job, Response]]:
-    limit, sizes = own_mask_limit(lm.model), Sizes.for_device(lm.device)
+    sizes, left = Sizes.for_device(lm.device), dict.fromkeys(jobs)
     greedy = [job for job in jobs if not (job.settings.sampled or job.settings.special)]
-    fast = [job for job in greedy if job.length <= limit and len(job.tokens) <= LONGEST_PACKED_PROMPT]
-    left = dict.fromkeys(jobs)
-    for job, response in with_oom_retries(partial(generate_fast, lm), fast, sizes):
+    for settings in {job.settings for job in jobs if job.settings.sampled or job.settings.special}:
+        say_slow(f"{min(settings.special, default='do_sample')} is set")
+    path = fast_path(lm) if greedy else FastPath()
+    fast = [job for job in greedy if path.takes(len(job.tokens), job.settings.budget)]
+    for job, response in with_oom_retries(partial(generate_fast, lm, path.paged), fast, sizes):
         del left[job]
         yield job, response
     yield from with_oom_retries(partial(generate_stock, lm, stock), list(left), sizes)

@@ -13,7 +13,7 @@ from mkb_tasks.core.harness import generate_tokens
 from mkb_tasks.core.outcomes import Response
 from mkb_tasks.model.hf.generation.ending import Ending
 from mkb_tasks.model.hf.generation.jobs import Decoding, Job
-from mkb_tasks.model.hf.memory import Sizes
+from mkb_tasks.model.hf.memory import Sizes, cache_allowance
 from mkb_tasks.model.hf.support import left_padding_limit
 
 Stock = Callable[[list[Instance]], list[str]]
@@ -56,12 +56,27 @@ def _batches(lm: HFLM, jobs: list[Job], sizes: Sizes) -> Iterator[list[Job]]:
 
 
 def _batch_rows(lm: HFLM, settings: Decoding, length: int, sizes: Sizes) -> int:
-    # 1 is lm-eval's default, so it does not show a choice.
-    if lm.batch_size not in (1, "auto"):
-        return max(1, lm.batch_size * sizes.padded_tokens // Sizes.for_device(lm.device).padded_tokens)
-    if not settings.special <= _PER_ROW:
-        return 1  # With beams, for one, lm-eval's stop strings tie the rows of a batch together.
-    return max(1, min(sizes.padded_rows, sizes.padded_tokens // length))
+    most = Sizes.for_device(lm.device).padded_rows
+    if lm.batch_size not in (1, "auto"):  # 1 is lm-eval's default, so it does not show a choice.
+        rows = lm.batch_size
+    elif settings.special <= _PER_ROW:
+        fitting = cache_allowance(lm.device) // (length * _token_bytes(lm))
+        # A power of two seldom changes with the free memory, and a sample depends on its batch.
+        rows = min(most, 2 ** fitting.bit_length() // 2)
+    else:
+        rows = 1  # With beams, for one, lm-eval's stop strings tie the rows of a batch together.
+    return max(1, rows * sizes.padded_rows // most)
+
+
+def _token_bytes(lm: HFLM) -> int:
+    """About what a token's keys and values take, and a layer's activations while its prompt is read."""
+    config = lm.model.config.get_text_config()
+    layers, width = getattr(config, "num_hidden_layers", 32), getattr(config, "hidden_size", 4096)
+    heads = getattr(config, "num_attention_heads", 1)
+    keys = (getattr(config, "num_key_value_heads", None) or heads) * (
+        getattr(config, "head_dim", None) or width // heads
+    )
+    return (2 * layers * keys + 16 * width) * lm.model.dtype.itemsize
 
 
 def _generate_and_trim(lm: HFLM, batch: list[Job], ending: Ending) -> list[Response]:

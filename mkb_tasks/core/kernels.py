@@ -1,9 +1,14 @@
-"""Which attention kernels torch may choose."""
+"""Which of torch's kernels suit the hardware."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import torch
+
+
+def has_native_bfloat16() -> bool:
+    """Other processors emulate it, many times slower than float32."""
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 @contextmanager
