@@ -47,7 +47,7 @@ def die_after(passes, calls):
 
 kills, kept = 0, []
 for _ in range(50):
-    moment = rng.randint(4, 11), rng.randint(1, 1500)
+    moment = rng.randint(4, 10), rng.randint(1, 1500)
     if (child := os.fork()) == 0:
         try:
             die_after(*moment)

@@ -60,13 +60,17 @@ def answer_all(
     kept = read_journal(folder, set(keys.values())) if folder else {}
     if kept:
         logger.warning("Resuming from %s. Delete it if other weights now go by this model's name.", folder)
-    finished = resume(folder, keys, compute, kept=kept) if folder else compute(list(keys))
+    return in_order(lm, requests, resume(folder, keys, compute, kept=kept) if folder else compute(list(keys)))
+
+
+def in_order(lm: Any, requests: Sequence[Any], finished: Iterable[tuple[int, Response]]) -> list[Any]:
+    """The responses by their requests' places. Each goes to lm-eval's cache as it arrives."""
     responses = {}
-    for place, response in Progress(finished, total=len(requests), desc="Requesting"):
+    for place, response in Progress(finished, total=len(requests), desc="Generating", disable=lm.rank != 0):
         responses[place] = response
         if requests[place].request_type == "generate_until" and not response.failed:
             lm.cache_hook.add_partial("generate_until", requests[place].args, response)
-    return [responses[place] for place in keys]
+    return [responses[place] for place in range(len(requests))]
 
 
 def _is_sampled(request: Any) -> bool:

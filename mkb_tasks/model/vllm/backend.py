@@ -15,11 +15,10 @@ from transformers import AutoConfig
 
 from mkb_tasks.core.harness import vllm_engine_class
 from mkb_tasks.core.outcomes import Response
-from mkb_tasks.core.progress import Progress
 from mkb_tasks.core.weights import hub_commit, model_settings
 from mkb_tasks.model.backend import DumpingLM, Folder
 from mkb_tasks.model.dumping import Source, dtype_name, model_record
-from mkb_tasks.model.journal import resume
+from mkb_tasks.model.journal import in_order, resume
 from mkb_tasks.model.layers import Layers
 from mkb_tasks.model.prompt import CanonicalPrompt
 from mkb_tasks.model.vllm.checkpoint import checkpoint_digests, file_digest
@@ -173,11 +172,7 @@ class MkbVLLM(DumpingLM, VLLM):
             finished = compute(list(range(len(requests))))
         else:
             finished = resume(self._journal, dict(enumerate(self._journal_keys(prompts, settings))), compute)
-        responses = {}
-        for place, response in Progress(finished, total=len(requests), desc="Generating"):
-            responses[place] = response
-            self.cache_hook.add_partial("generate_until", requests[place].args, response)
-        return [responses[place] for place in range(len(requests))]
+        return in_order(self, requests, finished)
 
     def _journal_keys(self, prompts: list[list[int]], settings: list[Any]) -> Iterator[str]:
         config = self.model.llm_engine.model_config

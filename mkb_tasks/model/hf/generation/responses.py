@@ -10,7 +10,6 @@ from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
 from mkb_tasks.core.outcomes import Response
-from mkb_tasks.core.progress import Progress
 from mkb_tasks.core.weights import weights_digest
 from mkb_tasks.model.families import special_markers
 from mkb_tasks.model.hf.generation.fast import generate_fast
@@ -19,7 +18,7 @@ from mkb_tasks.model.hf.generation.stock import Stock, generate_stock
 from mkb_tasks.model.hf.memory import Sizes, with_oom_retries
 from mkb_tasks.model.hf.support import is_sharded
 from mkb_tasks.model.hf.trial import FastPath, fast_path, say_slow
-from mkb_tasks.model.journal import read_journal, resume
+from mkb_tasks.model.journal import in_order, read_journal, resume
 from probes.identity import digest
 
 
@@ -30,14 +29,7 @@ def generate(lm: HFLM, requests: list[Instance], *, stock: Stock, journal: Path 
     """
     jobs = make_jobs(lm, requests)
     finished = _compute(lm, stock, jobs) if journal is None else _resume(lm, stock, jobs, journal)
-    responses: dict[int, str] = {}
-    with Progress(total=len(requests), desc="Generating", disable=lm.rank != 0) as progress:
-        for job, response in finished:
-            for place in job.places:
-                responses[place] = response
-                lm.cache_hook.add_partial("generate_until", requests[place].args, response)
-            progress.update(len(job.places))
-    return [responses[place] for place in range(len(requests))]
+    return in_order(lm, requests, ((place, response) for job, response in finished for place in job.places))
 
 
 def _resume(lm: HFLM, stock: Stock, jobs: list[Job], journal: Path) -> Iterator[tuple[Job, Response]]:
