@@ -33,7 +33,7 @@ def parse_arguments():
         "questions", nargs="?", type=Path, help="a file of items; the atlas questions by default"
     )
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--dtype", default="float32")
+    parser.add_argument("--dtype", default="auto")
     parser.add_argument("--language", default="en")
     parser.add_argument("--items", type=int, default=300)
     parser.add_argument("--no-chat", dest="chat", action="store_false")
@@ -143,7 +143,7 @@ def main():
         lmprobe(texts[:2])
         timings.append(at_its_best("lmprobe, sorted", lmprobe, layers=slice(1, -1)))
     template = "chat template" if arguments.chat else "no template"
-    title = f"Dump of {len(texts)} {arguments.language} items of {suite.name}, {template}, {arguments.dtype}"
+    title = f"Dump of {len(texts)} {arguments.language} items of {suite.name}, {template}, {lm.model.dtype}"
     report(f"{title}, {arguments.model} on {lm.device}", ours, *timings)
 
 

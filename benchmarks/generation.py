@@ -1,47 +1,51 @@
-"""Time an evaluation with `mkb_hf` beside lm-eval's `hf` on the same requests, and what `dump=` adds.
+"""Time `mkb_hf` beside lm-eval's `hf` and vLLM on the same requests, and what `dump=` adds.
 
-python benchmarks/generation.py freshqa.csv
-python benchmarks/generation.py freshqa.csv --no-chat --items 64
-python benchmarks/generation.py --language km --items 8 --batch-sizes 16
-python benchmarks/generation.py freshqa.csv --choice --batch-sizes 1 8 32 --sampled 0
+python benchmarks/generation.py --model ibm-granite/granite-4.0-350m
+python benchmarks/generation.py freshqa.csv --no-chat --batch-sizes 32 64 128
+python benchmarks/generation.py --choice --batch-sizes 8 32 --sampled 0
+python benchmarks/generation.py --batch-sizes --vllm max_model_len=1024    # where vLLM is installed
+
+Times are those inside the backend's `generate_until` or `loglikelihood`, and ours include the journal.
 """
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 
-from harness import Timing, measure, report
+from harness import measure, report
 from lm_eval.models.huggingface import HFLM
 
 from mkb_tasks.model.hf.backend import MkbHF
+from mkb_tasks.model.loading import load_backend, parse_arguments
 from mkb_tasks.tasks.choice import ChoiceTask
 from mkb_tasks.tasks.evaluation import evaluate_tasks
 from mkb_tasks.tasks.generative import GenerativeTask
 
 
-class TimedDump(MkbHF):
-    """The dump is a step of its own, so one run gives the time both with it and without it."""
+class Timed(MkbHF):
+    """The dump is a step of its own, so one run times both."""
 
-    dump_seconds = 0.0
+    def _answer(self, requests, ours, others):
+        first = requests[0]
+        self.dumping = measure(
+            "the dump, which dump= adds", lambda: self.dump_suites(first.to_dump, chat=first.chat)
+        )
+        self.answering = measure("mkb_hf", lambda: ours(requests))
+        return self.answering.output
 
-    def dump_suites(self, suites, *, chat):
-        start = time.perf_counter()
-        super().dump_suites(suites, chat=chat)
-        self.dump_seconds += time.perf_counter() - start
 
-
-def parse_arguments():
+def parse_options():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("questions", nargs="?", help="a file of items; the atlas questions by default")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
-    parser.add_argument("--dtype", default="float32")
+    parser.add_argument("--dtype", default="auto")
     parser.add_argument("--language", default="en")
-    parser.add_argument("--items", type=int, default=256, help="each makes two requests")
+    parser.add_argument("--items", type=int, default=128, help="each makes two requests")
     parser.add_argument("--no-chat", dest="chat", action="store_false")
     parser.add_argument("--choice", action="store_true", help="score by likelihood")
-    parser.add_argument("--batch-sizes", type=int, nargs="+", default=[32], help="those to try for hf")
-    parser.add_argument("--sampled", type=int, default=64, help="requests that hf is timed on; 0 for all")
+    parser.add_argument("--batch-sizes", type=int, nargs="*", default=[64, 128], help="those to try for hf")
+    parser.add_argument("--sampled", type=int, default=128, help="requests that hf is timed on; 0 for all")
+    parser.add_argument("--vllm", metavar="ARGUMENTS", help="time vLLM and mkb_vllm too, loaded with these")
     return parser.parse_args()
 
 
@@ -57,18 +61,33 @@ def agrees(ours, theirs):
     return ours == theirs if isinstance(ours, str) else abs(ours[0] - theirs[0]) < 1e-4
 
 
+def time_baseline(name, answer, requests):
+    timing = measure(name, lambda: answer(requests, disable_tqdm=True))
+    equal = sum(agrees(r.resps[0], theirs) for r, theirs in zip(requests, timing.output, strict=True))
+    print(f"{name} gives the same answer to {equal} of {len(requests)} requests")
+    return timing
+
+
 def time_hf(lm, requests, batch_size, count):
     hf = HFLM(lm.model, tokenizer=lm.tokenizer, batch_size=batch_size)
     sample = sample_of_batches(hf, requests, batch_size, count)
-    answer = getattr(hf, sample[0].request_type)
-    timing = measure(f"hf, batch size {batch_size}", lambda: answer(sample, disable_tqdm=True))
-    equal = sum(agrees(r.resps[0], theirs) for r, theirs in zip(sample, timing.output, strict=True))
-    print(f"hf at batch size {batch_size} gives the same answer to {equal} of {len(sample)} requests")
+    timing = time_baseline(f"hf, batch size {batch_size}", getattr(hf, sample[0].request_type), sample)
     return timing if len(sample) == len(requests) else timing.scaled(len(requests) / len(sample))
 
 
+def time_vllm(options, requests):
+    """One engine, warmed up, serves lm-eval's `vllm` and then `mkb_vllm`."""
+    from lm_eval.models.vllm_causallms import VLLM
+
+    lm, _ = load_backend("mkb_vllm", options.model, {"dtype": options.dtype} | parse_arguments(options.vllm))
+    lm.generate_until(requests[:1])
+    for name, backend in [("vllm", VLLM), ("mkb_vllm", type(lm))]:
+        lm.model.reset_prefix_cache()
+        yield time_baseline(name, getattr(backend, requests[0].request_type).__get__(lm), requests)
+
+
 def main():
-    options = parse_arguments()
+    options = parse_options()
     suite, metadata = (
         ("custom", {"mkb_file": options.questions}) if options.questions else ("atlas_premise", {})
     )
@@ -77,21 +96,15 @@ def main():
     )
     with tempfile.TemporaryDirectory() as name:
         out = Path(name)
-        lm = TimedDump(options.model, dtype=options.dtype, dump=out / "dump", journal=out / "journal")
+        lm = Timed(options.model, dtype=options.dtype, dump=out / "dump", journal=out / "journal")
         lm.model(lm.tok_batch_encode(["The first pass reads the weights from disk."])[0].to(lm.device))
-        whole = measure(
-            "the same with dump=",
-            lambda: evaluate_tasks(
-                lm, [task], out, config={}, limit=options.items, chat=options.chat, system_instruction=None
-            ),
-        )
-    ours = Timing("mkb_hf, the whole evaluation", whole.seconds - lm.dump_seconds, whole.peak_bytes, None)
+        evaluate_tasks(lm, [task], out, config={"model_args": {}}, limit=options.items, chat=options.chat)
     requests = task.instances
     baselines = [time_hf(lm, requests, size, options.sampled) for size in options.batch_sizes]
+    baselines += time_vllm(options, requests) if options.vllm is not None else []
     template = "chat template" if options.chat else "no chat template"
-    report(
-        f"{options.model}, {len(requests)} requests, {options.language}, {template}", ours, whole, *baselines
-    )
+    title = f"{options.model}, {lm.model.dtype}, {len(requests)} requests, {options.language}, {template}"
+    report(title, lm.answering, lm.dumping, *baselines)
 
 
 if __name__ == "__main__":
