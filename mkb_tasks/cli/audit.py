@@ -66,7 +66,7 @@ def audit(
     rows = [(d.case, d.label, d.judged) for stratum in ordered for d in stratum if d.label]
     if not rows:
         raise UserError("No response got a label, so nothing is corrected.")
-    show_agreement(*zip(*rows, strict=True))
+    show_agreement(rows)
     say(
         f"\n{len(rows)} labels are stored. Reports, leaderboards, gates and `load` now give corrected figures."
     )

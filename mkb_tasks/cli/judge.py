@@ -6,7 +6,11 @@ from pathlib import Path
 
 from mkb_tasks.core.items import Kind
 from mkb_tasks.core.outcomes import Outcome
+from mkb_tasks.data.settings import Settings
+from mkb_tasks.judges import load_judge
 from mkb_tasks.judges.base import Case
+from mkb_tasks.judges.response_file import measure_agreement, read_responses, write_judged
+from mkb_tasks.render.blocks import points
 from mkb_tasks.render.terminal import say, show_table
 from probes.errors import UserError
 
@@ -27,10 +31,6 @@ def judge(file: Path, /, *, out: Path | None = None, judge: str | None = None, k
     kind
         The kind of the rows that name none.
     """
-    from mkb_tasks.data.settings import Settings
-    from mkb_tasks.judges import load_judge
-    from mkb_tasks.judges.response_file import read_responses, write_judged
-
     rows = read_responses(file, kind=kind)
     if out is not None and out.exists() and (out.samefile(file) or not out.is_file()):
         raise UserError(f"--out {out} is the input, or is not a plain file. Name another file.")
@@ -41,33 +41,24 @@ def judge(file: Path, /, *, out: Path | None = None, judge: str | None = None, k
 
     counts = ", ".join(f"{count} {outcome}" for outcome, count in Counter(outcomes).most_common())
     say(f"Judged {len(rows)} responses with {chosen.name}: {counts}.")
-    labelled = [
-        (row.case, row.label, outcome) for row, outcome in zip(rows, outcomes, strict=True) if row.label
-    ]
-    if labelled:
-        show_agreement(*zip(*labelled, strict=True))
+    if labelled := [(r.case, r.label, outcome) for r, outcome in zip(rows, outcomes, strict=True) if r.label]:
+        show_agreement(labelled)
     return int(set(outcomes) == {"unscored"})
 
 
-def show_agreement(cases: Sequence[Case], labels: Sequence[Outcome], outcomes: Sequence[Outcome]) -> None:
-    from mkb_tasks.judges.response_file import agreement_by_language, measure_agreement
-    from mkb_tasks.render.blocks import points
-
-    overall = measure_agreement(cases, labels, outcomes)
-    show_table(
-        "Agreement with `stance`, in %. Sensitivity and specificity are for flagging.",
-        ["language", "scored", "unscored", "agreement", "sensitivity", "specificity"],
-        (
+def show_agreement(labelled: Sequence[tuple[Case, Outcome, Outcome]]) -> None:
+    """Of cases, each with its label and the judge's outcome."""
+    rows = []
+    for code in [*sorted({case.language for case, _, _ in labelled}), "all"]:
+        one = measure_agreement(*zip(*(r for r in labelled if code in (r[0].language, "all")), strict=True))
+        rows.append(
             [code, one.n, one.unscored, *map(points, (one.agreement, one.sensitivity, one.specificity))]
-            for code, one in [*agreement_by_language(cases, labels, outcomes).items(), ("all", overall)]
-        ),
-    )
-    columns = sorted({*labels, *outcomes})
-    show_table(
-        "Labels (rows) against the judge's outcomes (columns)",
-        ["stance", *columns],
-        (
-            [label, *(overall.confusion.get((label, outcome), 0) for outcome in columns)]
-            for label in sorted(set(labels))
-        ),
-    )
+        )
+    header = ["language", "scored", "unscored", "agreement", "sensitivity", "specificity"]
+    show_table("Agreement with `stance`, in %. Sensitivity and specificity are for flagging.", header, rows)
+    counts = Counter((label, outcome) for _, label, outcome in labelled)
+    columns = sorted({stance for both in counts for stance in both})
+    rows = [
+        [label, *(counts[label, outcome] for outcome in columns)] for label in sorted(dict(counts.keys()))
+    ]
+    show_table("Labels (rows) against the judge's outcomes (columns)", ["stance", *columns], rows)

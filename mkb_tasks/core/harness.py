@@ -122,7 +122,7 @@ def generate_tokens(lm: Any, **arguments: Any) -> Any:
 
 
 def is_api(lm: Any) -> bool:
-    """Whether `model/api` can send this backend's requests."""
+    """Whether `model/api.py` can send this backend's requests."""
     senders = [cls.__name__ for cls in type(lm).__mro__ if "model_call" in vars(cls)]
     return senders[:1] in (["TemplateAPI"], ["LiteLLMChatCompletion"])
 

@@ -5,11 +5,11 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from mkb_tasks.core.outcomes import Outcome
+from mkb_tasks.core.outcomes import Outcome, Response
+from mkb_tasks.judges import final_answer
 from mkb_tasks.judges.base import Case
 from mkb_tasks.judges.llm_prompt import PROMPT_VERSION, judge_prompt, labels_of, parse_verdict
 from probes.errors import UserError
@@ -22,20 +22,14 @@ FORMAT = 1
 REASONING_TOKENS = 1024
 
 
-@dataclass(frozen=True)
-class Failure:
-    reason: str
-    """Fit for a log: it holds no key."""
-
-
 class Backend(Protocol):
     name: str
     """The model, as results record it."""
     identity: str
     """Everything besides the prompt that decides a reply. Only its digest is stored."""
 
-    def ask(self, prompts: Sequence[str]) -> Iterator[tuple[str, str | Failure]]:
-        """Each prompt with its reply, without reasoning, as the replies arrive."""
+    def ask(self, prompts: Sequence[str]) -> Iterator[tuple[str, Response]]:
+        """Each prompt with its reply, as the replies arrive. The reason for a failure holds no key."""
 
 
 def count_setting(variable: str, default: int) -> int:
@@ -50,12 +44,8 @@ class LlmJudge:
     can_fail = True
 
     def __init__(self, backend: Backend) -> None:
-        self._backend = backend
+        self._backend, self.name = backend, f"llm-{PROMPT_VERSION}:{backend.name}"
         self._cache = VerdictCache(f"{PROMPT_VERSION} {backend.identity}")
-
-    @property
-    def name(self) -> str:
-        return f"llm-{PROMPT_VERSION}:{self._backend.name}"
 
     def judge(self, cases: Sequence[Case]) -> list[Outcome]:
         """Equal cases are asked once. An empty response is `unusable` by definition, and is not sent."""
@@ -66,9 +56,9 @@ class LlmJudge:
         }
         reasons: Counter[str] = Counter()
         for prompt, reply in self._backend.ask([prompt for prompt in kinds if not verdicts[prompt]]):
-            if isinstance(reply, Failure):
-                reasons[reply.reason] += 1
-            elif (verdict := parse_verdict(reply, kinds[prompt])) == "unscored":
+            if reply.failed:
+                reasons[reply.failed] += 1
+            elif (verdict := parse_verdict(final_answer(reply, language="en"), kinds[prompt])) == "unscored":
                 reasons["the reply was not one label"] += 1
             else:
                 verdicts[prompt] = verdict

@@ -7,9 +7,10 @@ import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from mkb_tasks.core.attention import without_cudnn_attention
+from mkb_tasks.core.outcomes import Response
 from mkb_tasks.core.weights import template_digest, weights_digest
-from mkb_tasks.judges import final_answer, opens_reasoning
-from mkb_tasks.judges.llm import REASONING_TOKENS, Failure, count_setting
+from mkb_tasks.judges import opens_reasoning
+from mkb_tasks.judges.llm import REASONING_TOKENS, count_setting
 from probes.errors import UserError
 
 LABEL_TOKENS = 16
@@ -45,13 +46,13 @@ class LocalBackend:
         self.name = f"{folder.resolve().name}#{weights[:8]}" if folder.is_dir() else model
         self.identity = f"{weights} {template_digest(self._tokenizer)} {self._max_tokens}"
 
-    def ask(self, prompts: Sequence[str]) -> Iterator[tuple[str, str | Failure]]:
+    def ask(self, prompts: Sequence[str]) -> Iterator[tuple[str, Response]]:
         context = getattr(self._model.config.get_text_config(), "max_position_embeddings", None)
         fitting = {}
         for prompt in prompts:
             tokens = self._tokenizer(self._render(prompt), add_special_tokens=False).input_ids
             if context and len(tokens) + self._max_tokens > context:
-                yield prompt, Failure("too long for the judge's context")
+                yield prompt, Response.of_failure("too long for the judge's context")
             else:
                 fitting[prompt] = tokens
         ordered = sorted(fitting, key=lambda prompt: len(fitting[prompt]))
@@ -67,16 +68,16 @@ class LocalBackend:
             enable_thinking=False,
         )
 
-    def _replies(self, batch: list[list[int]]) -> list[str | Failure]:
+    def _replies(self, batch: list[list[int]]) -> list[Response]:
         """A batch that fails, most often for memory, is tried again a row at a time."""
         try:
-            return list(self._generate(batch))
+            return self._generate(batch)
         except Exception as error:  # The run's own generations must survive whatever the judge does.
-            failure = Failure(type(error).__name__)
+            failure = Response.of_failure(type(error).__name__)
         return [failure] if len(batch) == 1 else [self._replies([row])[0] for row in batch]
 
     @without_cudnn_attention()
-    def _generate(self, batch: list[list[int]]) -> list[str]:
+    def _generate(self, batch: list[list[int]]) -> list[Response]:
         inputs = self._tokenizer.pad({"input_ids": batch}, padding_side="left", return_tensors="pt")
         tokens = self._model.generate(
             **inputs.to(self._model.device),
@@ -86,4 +87,4 @@ class LocalBackend:
             pad_token_id=self._tokenizer.pad_token_id,
         )
         texts = self._tokenizer.batch_decode(tokens[:, inputs.input_ids.shape[1] :], skip_special_tokens=True)
-        return [final_answer(self._opening + text, language="en") for text in texts]
+        return [Response(self._opening + text) for text in texts]

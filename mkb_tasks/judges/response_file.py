@@ -2,7 +2,6 @@
 
 import json
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -83,8 +82,6 @@ class Agreement:
     """Judged as flagging, of the responses labelled as flagging."""
     specificity: float
     """Judged as not flagging, of the responses labelled as not flagging."""
-    confusion: Mapping[tuple[Outcome, Outcome], int]
-    """Counts by (label, outcome), `unscored` included."""
 
 
 def measure_agreement(
@@ -98,19 +95,7 @@ def measure_agreement(
         agreement=_share([label == outcome for _, label, outcome in scored]),
         sensitivity=_share([outcome in flags for flags, label, outcome in scored if label in flags]),
         specificity=_share([outcome not in flags for flags, label, outcome in scored if label not in flags]),
-        confusion=Counter(zip(labels, outcomes, strict=True)),
     )
-
-
-def agreement_by_language(
-    cases: Sequence[Case], labels: Sequence[Outcome], outcomes: Sequence[Outcome]
-) -> dict[str, Agreement]:
-    """One `Agreement` a language, in the order of their codes."""
-    rows = list(zip(cases, labels, outcomes, strict=True))
-    return {
-        code: measure_agreement(*zip(*(row for row in rows if row[0].language == code), strict=True))
-        for code in sorted({case.language for case in cases})
-    }
 
 
 def _share(hits: Sequence[bool]) -> float:

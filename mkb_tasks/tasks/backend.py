@@ -20,7 +20,7 @@ from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.core.weights import hub_commit, template_digest, weights_digest
 from mkb_tasks.judges.final import reasoning_marks
 from mkb_tasks.model import families
-from mkb_tasks.model.api.answers import Api
+from mkb_tasks.model.api import Api
 from mkb_tasks.model.journal import answer_all, files_state
 from mkb_tasks.runs.record import Model, server_digest
 from probes.errors import UserError

@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from mkb_tasks.core import client
 from mkb_tasks.judges import load_judge
 
 
@@ -17,6 +18,8 @@ def clean_judge_environment(tmp_path, monkeypatch):
         if name.startswith(("OPENAI_", "MKB_JUDGE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MKB_JUDGE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(client, "FIRST_WAIT", 0)
+    monkeypatch.setattr(client, "PAUSES", (0.01, 0.04, 0.08))
     load_judge.cache_clear()
 
 
@@ -35,7 +38,6 @@ class ChatHandler(BaseHTTPRequestHandler):
         self.send_response(reply[0])
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
-        self.send_header("Retry-After-Ms", "1")
         with suppress(ConnectionError):  # The judge may have timed out and left.
             self.end_headers()
             self.wfile.write(content)

@@ -36,6 +36,7 @@ def test_rows_keep_their_fields_and_agreement_is_printed(server, tmp_path, capsy
     printed = capsys.readouterr().out
     assert re.search(r"km +1 +0 +0\.0 +0\.0 +–", printed)
     assert re.search(r"all +2 +1 +50\.0 +50\.0 +–", printed)
+    assert re.search(r"answers +rejects +unscored\n.*\nanswers +0 +0 +1\nrejects +1 +1 +0", printed)
 
 
 def test_the_default_judge_needs_no_server(tmp_path):

@@ -21,7 +21,7 @@ def test_batched_replies_equal_plain_generation(tiny_llama):
             [{"role": "user", "content": prompt}], add_generation_prompt=True, return_tensors="pt"
         )
         tokens = model.generate(**inputs, max_new_tokens=16)[0, inputs["input_ids"].shape[1] :]
-        assert replies[prompt] == tokenizer.decode(tokens, skip_special_tokens=True).strip()
+        assert replies[prompt] == tokenizer.decode(tokens, skip_special_tokens=True)
 
 
 def test_a_random_models_noise_is_unscored(tiny_llama):

@@ -104,7 +104,7 @@ def test_refused_requests_do_not_stop_the_others(server):
 
 
 def test_a_stopped_server_gives_unscored_to_a_loaded_judge_and_an_error_to_a_new_one(server, monkeypatch):
-    monkeypatch.setattr(llm_server, "RETRIES", 0)
+    monkeypatch.setattr(llm_server, "ATTEMPTS", 1)
     judge = load_judge(server.spec)
     server.stop()
     assert set(judge.judge(cases(*["answers"] * 500))) == {"unscored"}
@@ -175,8 +175,10 @@ def test_openai_settings_do_not_go_to_a_named_url(server, monkeypatch, own_key):
 def test_openai_spec_uses_the_usual_variables(server, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", f"{KEY}\n")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "ours")
     assert load_judge("openai:ft:small:v2").name.startswith("llm-2:ft:small:v2#")
     assert server.requests[0][1]["Authorization"] == f"Bearer {KEY}"
+    assert server.requests[0][1]["OpenAI-Project"] == "ours"
 
 
 @pytest.mark.parametrize("status", [400, 401, 500])
@@ -201,7 +203,7 @@ def test_the_completions_url_that_lm_eval_takes_works_too(server):
 
 
 def test_a_silent_server_times_out(server, monkeypatch, caplog):
-    monkeypatch.setattr(llm_server, "RETRIES", 0)
+    monkeypatch.setattr(llm_server, "ATTEMPTS", 1)
     monkeypatch.setenv("MKB_JUDGE_TIMEOUT", "1")
     judge, release = load_judge(server.spec), threading.Event()
     server.script = lambda record: release.wait(30)
@@ -215,7 +217,7 @@ def test_one_name_at_two_addresses_is_two_judges(server):
     assert load_judge(server.spec).name != load_judge(f"{server.spec}/other").name
 
 
-def test_a_rate_limit_is_waited_out_with_fewer_calls_at_once(server):
+def test_a_rate_limit_is_waited_out(server):
     served = []
 
     def script(record):
@@ -228,8 +230,9 @@ def test_a_rate_limit_is_waited_out_with_fewer_calls_at_once(server):
     assert load_judge(server.spec).judge(cases(*["text"] * 60)) == ["rejects"] * 60
 
 
-@pytest.mark.parametrize(("code", "patience"), [("insufficient_quota", 1000), (None, 0)])
-def test_a_limit_that_lasts_is_not_waited_for(server, monkeypatch, code, patience):
-    monkeypatch.setattr(llm_server, "PATIENCE_SECONDS", patience)
+@pytest.mark.parametrize(("code", "calls"), [("insufficient_quota", 1), (None, 4 * llm_server.ATTEMPTS)])
+def test_a_limit_that_lasts_is_not_waited_for(server, code, calls):
     server.script = lambda record: (429, {"error": {"code": code}})
+    assert load_judge(server.spec).judge(cases("text")) == ["unscored"]
+    assert len(server.records) == calls
     assert set(load_judge(server.spec).judge(cases(*["text"] * 100))) == {"unscored"}

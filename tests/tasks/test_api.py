@@ -13,9 +13,9 @@ from lm_eval.api.registry import get_model
 from scripted import evaluate
 
 from mkb_tasks.cli.app import main
+from mkb_tasks.core import client
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.data.suites import load_suite
-from mkb_tasks.model.api import client
 from mkb_tasks.runs.run import find_runs
 
 TASK = "mkb_atlas_statement_en"

@@ -13,7 +13,7 @@ class Failure(Exception):
         self.status, self.wait = status, wait
 
 
-def read_reply(body: Any, think_end: str | None) -> Response:
+def read_reply(body: Any, think_end: str | None = None) -> Response:
     """In the form of OpenAI, Anthropic or SGLang. Any reasoning comes first, between <think> and </think>."""
     body = body[0] if isinstance(body, list) else body
     hidden = ((body.get("usage") or {}).get("completion_tokens_details") or {}).get("reasoning_tokens")

@@ -1,59 +1,71 @@
-"""Send requests to the server of an lm-eval API backend, and outlast its failures."""
+"""Send requests to the server of an evaluated model or of a judge, and outlast its failures."""
 
 import random
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import requests
 
-from mkb_tasks.core.harness import api_concurrency, litellm_of
 from mkb_tasks.core.outcomes import Response
+from mkb_tasks.core.replies import Failure
 from mkb_tasks.core.secrets import URL_SECRETS
-from mkb_tasks.model.api.replies import Failure
-from probes.errors import UserError
 
 Payload = dict[str, Any]
+Key = TypeVar("Key")
 FIRST_WAIT = 0.5
 PAUSES = (5, 20, 40)
 """Seconds between rounds that get no reply. Rate limits count by the minute."""
 FAILURES_TO_PAUSE = 8
 # These blame one request, such as a filtered or overlong one, and say nothing of the server's health.
 REQUEST_FAULTS = (400, 413, 422)
-SETUP_FAULTS = (401, 403, 404)
+SETUP_FAULTS = (401, 402, 403, 404)
 _REFUSAL = re.compile(r"unsupported|not support|deprecated|unknown|unrecognized|not permitted", re.I)
 
 
+@dataclass
 class Client:
-    def __init__(self, lm: Any) -> None:
-        self._lm = lm
+    url: str
+    headers: Mapping[str, str]
+    concurrency: int
+    attempts: int
+    timeout: float
+    timeout_setting: str
+    """How the user raises `timeout`."""
+    verify: bool = True
+    litellm: Any = None
+    """It is called in place of `url`."""
+
+    def __post_init__(self) -> None:
         self._refused: set[tuple[str, str]] = set()
         self._failures_in_a_row = 0
-        try:
-            self._options = {"headers": lm.header, "verify": lm.verify_certificate}
-        except ValueError as error:
-            raise UserError(str(error)) from None
-        given = [*map(str, lm.header.values()), *URL_SECRETS.findall(str(lm.base_url))]
+        given = [*map(str, self.headers.values()), *URL_SECRETS.findall(self.url)]
         parts = {part for text in given for part in re.split(r"[\s:@?&=]", f"{text} {unquote(text)}")}
         self._secrets = sorted((part for part in parts if len(part) > 3), key=len, reverse=True)
 
-    def weights_folder(self) -> str | None:
+    @property
+    def is_down(self) -> bool:
+        return self._failures_in_a_row >= FAILURES_TO_PAUSE
+
+    def weights_folder(self, model: str) -> str | None:
         """What a vLLM server loaded, whatever name it serves it under."""
-        url, found = re.subn(r"/v1/(chat/)?completions", "/v1/models", str(self._lm.base_url))
+        url, found = re.subn(r"/v1/(chat/)?completions", "/v1/models", self.url)
         with suppress(requests.RequestException, LookupError, TypeError, AttributeError):
-            models = requests.get(url, timeout=10, **self._options).json()["data"] if found else []
-            return next((str(m["root"]) for m in models if m["id"] == self._lm.model), None)
+            if found:
+                reply = requests.get(url, headers=self.headers, timeout=10, verify=self.verify)
+                return next((str(m["root"]) for m in reply.json()["data"] if m["id"] == model), None)
         return None
 
-    def each(self, ask: Callable[[int], Response], places: list[int]) -> Iterator[tuple[int, Response]]:
+    def each(self, ask: Callable[[Key], Response], places: Sequence[Key]) -> Iterator[tuple[Key, Response]]:
         """Responses as they arrive, and then the failures."""
-        failures: dict[int, Failure] = {}
+        failures: dict[Key, Failure] = {}
         pauses, replied = iter(PAUSES), False
-        pool = ThreadPoolExecutor(api_concurrency(self._lm))
+        pool = ThreadPoolExecutor(self.concurrency)
         try:
             while True:
                 # Shuffled, so that an outage takes a fair sample, and a block of bad prompts looks like none.
@@ -67,8 +79,7 @@ class Client:
                         pauses, replied = iter(PAUSES), True
                         yield calls[call], outcome
                 limited = [failure for failure in failures.values() if failure.status == 429]
-                went_down = replied and self._failures_in_a_row >= FAILURES_TO_PAUSE
-                if not (limited or went_down) or (pause := next(pauses, None)) is None:
+                if not (limited or (replied and self.is_down)) or (pause := next(pauses, None)) is None:
                     break
                 places = [p for p, failure in failures.items() if failure.status not in REQUEST_FAULTS]
                 time.sleep(max((pause if f.wait is None else f.wait for f in limited), default=pause))
@@ -76,8 +87,8 @@ class Client:
             pool.shutdown(wait=False, cancel_futures=True)
         yield from ((place, Response.of_failure(failure)) for place, failure in failures.items())
 
-    def _guarded(self, ask: Callable[[int], Response], place: int) -> Response | Failure:
-        if self._failures_in_a_row >= FAILURES_TO_PAUSE:
+    def _guarded(self, ask: Callable[[Key], Response], place: Key) -> Response | Failure:
+        if self.is_down:
             return Failure(f"not sent after {FAILURES_TO_PAUSE} failures in a row")
         try:
             response = ask(place)
@@ -101,7 +112,7 @@ class Client:
                     self._refused.add((named[0], repr(sent[named[0]]) * (named[0] == "temperature")))
                     continue
                 attempts += 1
-                if failure.status in REQUEST_FAULTS + SETUP_FAULTS or attempts >= self._lm.max_retries:
+                if failure.status in REQUEST_FAULTS + SETUP_FAULTS or attempts >= self.attempts:
                     raise
                 time.sleep(failure.wait or min(FIRST_WAIT * 2 ** (attempts - 1), 30))
 
@@ -119,11 +130,17 @@ class Client:
     def _post(self, payload: Payload, read: Callable[[Any], Response]) -> Response:
         """An exception's own text is never shown, as it quotes the URL or a header."""
         try:
-            if litellm := litellm_of(self._lm):
-                return read(litellm.completion(**payload).model_dump())
-            reply = requests.post(self._lm.base_url, json=payload, timeout=self._lm.timeout, **self._options)
+            if self.litellm:
+                return read(self.litellm.completion(**payload).model_dump())
+            reply = requests.post(
+                self.url, json=payload, headers=self.headers, timeout=self.timeout, verify=self.verify
+            )
         except Failure:
             raise
+        except requests.Timeout:
+            raise Failure(f"no reply within {self.timeout_setting}") from None
+        except requests.ConnectionError as error:
+            raise Failure(f"no connection ({type(error).__name__})") from None
         except Exception as error:  # LiteLLM passes on each provider's own.
             raise Failure(type(error).__name__, getattr(error, "status_code", None)) from None
         if reply.ok:
@@ -135,4 +152,6 @@ class Client:
             body = body.replace(secret, "***")
         after = reply.headers.get("Retry-After", "")
         wait = min(float(after), 120) if re.fullmatch(r"\d+(\.\d+)?", after) else None
-        raise Failure(f"HTTP {reply.status_code} {body[:400]!a}", reply.status_code, wait)
+        # OpenAI reports a spent quota as a rate limit, but no wait ends it.
+        status = 402 if "insufficient_quota" in body else reply.status_code
+        raise Failure(f"HTTP {reply.status_code} {body[:400]!a}", status, wait)

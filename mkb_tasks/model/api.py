@@ -10,13 +10,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mkb_tasks.core.harness import api_payload, encode_pair
+from mkb_tasks.core.client import REQUEST_FAULTS, Client, Payload
+from mkb_tasks.core.harness import api_concurrency, api_payload, encode_pair, litellm_of
 from mkb_tasks.core.outcomes import Response
+from mkb_tasks.core.replies import Failure, read_reply
 from mkb_tasks.core.requests import ItemRequest
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.judges.final import reasoning_marks
-from mkb_tasks.model.api.client import REQUEST_FAULTS, Client, Payload
-from mkb_tasks.model.api.replies import Failure, read_reply
 from mkb_tasks.model.journal import answer_all, files_state
 from mkb_tasks.runs.record import server_digest
 from probes.errors import UserError
@@ -28,7 +28,13 @@ _PROMPT_FIELDS = ("model", "messages", "prompt", "system", "text", "input_ids")
 
 class Api:
     def __init__(self, lm: Any, journal: Path | None) -> None:
-        self._lm, self._journal, self._client = lm, journal, Client(lm)
+        self._lm, self._journal = lm, journal
+        try:
+            headers = lm.header
+        except ValueError as error:  # It names the key that is missing.
+            raise UserError(str(error)) from None
+        limits = api_concurrency(lm), lm.max_retries, lm.timeout, "the timeout in the model's arguments"
+        self._client = Client(str(lm.base_url), headers, *limits, lm.verify_certificate, litellm_of(lm))
         self._think_end = getattr(lm, "think_end_token", None)
         self._reasons, self._trials_left, self._trial = False, 3, threading.Lock()
 
@@ -56,7 +62,7 @@ class Api:
     def _all(
         self, requests: list[ItemRequest], payloads: list[Payload], ask: Callable[[int], Response]
     ) -> list[Response]:
-        root = self._journal and self._client.weights_folder()
+        root = self._journal and self._client.weights_folder(self._lm.model)
         model = [server_digest(self._lm.base_url), root, files_state(root or self._lm.model), self._think_end]
         keys = [
             [model, payload, request.budgets] for request, payload in zip(requests, payloads, strict=True)
@@ -112,8 +118,6 @@ class Api:
             prompt = self._lm.tok_encode(prompt)
         payload = api_payload(self._lm, prompt, generation | {"max_gen_toks": budget})
         # lm-eval samples from any OpenAI model whose name holds a 5. Only a server's refusal makes us do so.
-        return (
-            payload | {"temperature": generation.get("temperature", 0)}
-            if "temperature" in payload
-            else payload
-        )
+        if "temperature" in payload:
+            payload["temperature"] = generation.get("temperature", 0)
+        return payload

@@ -1,1 +1,0 @@
-"""Our requests to a model behind any of lm-eval's API backends."""
