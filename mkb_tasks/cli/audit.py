@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter, validators
 
+from mkb_tasks.cli.judge import show_agreement
 from mkb_tasks.cli.options import Subset, check_outputs
+from mkb_tasks.core.outcomes import STANCES, Outcome
+from mkb_tasks.data.table import read_table
+from mkb_tasks.judges import load_judge
+from mkb_tasks.render.export import write_csv
 from mkb_tasks.render.terminal import say
+from mkb_tasks.runs.audit import Drawn, draw, store_labels, strata
+from mkb_tasks.runs.load import load
 from probes.errors import UserError, listing
-
-if TYPE_CHECKING:
-    from mkb_tasks.core.outcomes import Outcome
-    from mkb_tasks.runs.audit import Drawn
 
 COLUMNS = ("key", "language", "kind", "question", "response", "choices", "stance")
 
@@ -42,11 +45,6 @@ def audit(
     labels
         Store the filled sheet, saved as CSV or xlsx.
     """
-    from mkb_tasks.cli.judge import show_agreement
-    from mkb_tasks.judges import load_judge
-    from mkb_tasks.runs.audit import draw, store_labels, strata
-    from mkb_tasks.runs.load import load
-
     if [sheet, judge, labels].count(None) != 2 or (sample is None) != (labels is not None):
         raise UserError(
             "Give --sample N with --sheet FILE.csv or --judge JUDGE, or give --labels FILE alone."
@@ -75,9 +73,7 @@ def audit(
     return None
 
 
-def _write_sheet(path: Path, wanted: Sequence["Drawn"], folder: Path) -> None:
-    from mkb_tasks.core.outcomes import STANCES
-    from mkb_tasks.render.export import write_csv
+def _write_sheet(path: Path, wanted: Sequence[Drawn], folder: Path) -> None:
 
     check_outputs([path])
     if path.exists() or path.suffix.lower() != ".csv":
@@ -92,9 +88,7 @@ def _write_sheet(path: Path, wanted: Sequence["Drawn"], folder: Path) -> None:
     say(f"Then: mkb audit {folder} --labels {path}")
 
 
-def _read_sheet(path: Path, ordered: Sequence[Sequence["Drawn"]]) -> dict["Drawn", "Outcome"]:
-    from mkb_tasks.core.outcomes import STANCES
-    from mkb_tasks.data.table import read_table
+def _read_sheet(path: Path, ordered: Sequence[Sequence[Drawn]]) -> dict[Drawn, Outcome]:
 
     table = read_table(path, lambda name: name.casefold() in COLUMNS).rename(columns=str.casefold)
     if [*table].count("key") != 1 or [*table].count("stance") != 1:

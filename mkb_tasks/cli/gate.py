@@ -2,22 +2,24 @@
 
 import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from mkb_tasks.cli.options import Subset, check_outputs
+from mkb_tasks.compare.gate import baseline, summary
+from mkb_tasks.compare.gate.examples import Example, find_examples
+from mkb_tasks.compare.gate.policy import read_policy
+from mkb_tasks.compare.gate.soundness import faults
+from mkb_tasks.compare.gate.verdict import Decision, Status, decide, read_run
+from mkb_tasks.render import text
+from mkb_tasks.render.terminal import say
+from mkb_tasks.runs.run import Run
 from probes.errors import UserError
-
-if TYPE_CHECKING:
-    from mkb_tasks.compare.gate.examples import Example
-    from mkb_tasks.compare.gate.verdict import Decision
-    from mkb_tasks.runs.run import Run
+from probes.files import write_atomically
 
 Entries = Annotated[list[str] | None, Parameter(negative=())]
-CANNOT_COMPARE = 2
 
 
 def gate(
@@ -70,98 +72,60 @@ def gate(
     """
     flags = {"tolerance": tolerance, "detect": detect, "alpha": alpha}
     lists = {"floors": floor, "ceilings": ceiling, "allow": allow}
-    try:
-        chosen = vars(subset or Subset())
-        check_outputs([junit, markdown], inputs=[new, against, config])
-        check_outputs([save_baseline], inputs=[new, config, junit, markdown])
-        if against is not None:
-            if save_baseline and any(chosen.values()):
-                raise UserError(
-                    "A baseline saved after --suite or --languages would lose the other tasks. Save it alone."
-                )
-            return _compare(
-                new, against, config, flags | lists, chosen, _Reports(junit, markdown), save_baseline
-            )
-        if save_baseline is None or any((junit, markdown, config, *flags.values(), *lists.values())):
-            raise UserError("Give --against OLD to compare, or --save-baseline FILE alone to save this run.")
-        from mkb_tasks.compare.gate.verdict import read_run
+    chosen = vars(subset or Subset())
+    check_outputs([junit, markdown], inputs=[new, against, config])
+    check_outputs([save_baseline], inputs=[new, config, junit, markdown])
+    if against is None and (
+        not save_baseline or any((junit, markdown, config, *flags.values(), *lists.values()))
+    ):
+        raise UserError("Give --against OLD to compare, or --save-baseline FILE alone to save this run.")
+    if against and save_baseline and any(chosen.values()):
+        raise UserError(
+            "A baseline saved after --suite or --languages would lose the other tasks. Save it alone."
+        )
 
-        _save(read_run(new, **chosen), save_baseline)
-        return 0
-    except (UserError, OSError):
+    def write(verdict: Decision, examples: Sequence[Example] = (), title: str = "mkb gate") -> None:
+        if junit:
+            write_atomically(junit, summary.junit_xml(verdict, examples))
+        if markdown:
+            blocks = [*summary.findings(verdict), *summary.tables(verdict, examples)]
+            write_atomically(markdown, text.markdown(title, blocks))
+
+    # Whatever happens next, an earlier pass must not stay behind in these files.
+    write(Decision(obstacles=["The gate stopped before it reached a verdict."]))
+    try:
+        policy, run = read_policy(config, flags | lists), read_run(new, **chosen)
+        if against is None:
+            _save(run, save_baseline)
+            return 0
+        old = read_run(against, compared_with=run, **chosen)
+        verdict = decide(run, old, policy)
+        title, examples = f"mkb gate: {run.model} against {old.model}", find_examples(verdict)
+        _show(verdict, examples, title)
+        if verdict.status == Status.PASS:
+            _save(run, save_baseline)
+        write(verdict, examples, title)
+        return int(verdict.status)
+    except (UserError, OSError) as error:
+        write(Decision(obstacles=[str(error)]))
         raise
     except Exception:
         # Python's own status for a crash is 1, which would read as a regression.
         traceback.print_exc()
-        return CANNOT_COMPARE
+        return int(Status.CANNOT_COMPARE)
 
 
-@dataclass(frozen=True)
-class _Reports:
-    junit: Path | None
-    markdown: Path | None
-
-    def write(self, verdict: "Decision", examples: Sequence["Example"] = (), title: str = "mkb gate") -> None:
-        from mkb_tasks.compare.gate import summary
-        from mkb_tasks.compare.gate.summary import junit_xml
-        from mkb_tasks.render.text import markdown
-        from probes.files import write_atomically
-
-        if self.junit:
-            write_atomically(self.junit, junit_xml(verdict, examples))
-        if self.markdown:
-            blocks = [*summary.findings(verdict), *summary.tables(verdict, examples)]
-            write_atomically(self.markdown, markdown(title, blocks))
-
-
-def _compare(
-    new: Path,
-    against: Path,
-    config: Path | None,
-    flags: dict[str, Any],
-    chosen: dict[str, Any],
-    reports: _Reports,
-    baseline: Path | None,
-) -> int:
-    from mkb_tasks.compare.gate.examples import find_examples
-    from mkb_tasks.compare.gate.policy import read_policy
-    from mkb_tasks.compare.gate.verdict import Decision, Status, decide, read_run
-
-    # Whatever happens next, an earlier pass must not stay behind in these files.
-    reports.write(Decision(obstacles=["The gate stopped before it reached a verdict."]))
-    try:
-        policy, run = read_policy(config, flags), read_run(new, **chosen)
-        old = read_run(against, compared_with=run, **chosen)
-        verdict = decide(run, old, policy)
-    except UserError as error:
-        reports.write(Decision(obstacles=[str(error)]))
-        raise
-    title, examples = (f"mkb gate: {run.model} against {old.model}", find_examples(verdict))
-    _show(verdict, examples, title)
-    if baseline and verdict.status == Status.PASS:
-        _save(run, baseline)
-    reports.write(verdict, examples, title)
-    return int(verdict.status)
-
-
-def _show(verdict: "Decision", examples: Sequence["Example"], title: str) -> None:
-    from mkb_tasks.compare.gate import summary
-    from mkb_tasks.render.terminal import say
-    from mkb_tasks.render.text import one_line, show_blocks
-
-    say(one_line(title))
-    show_blocks(reversed(summary.tables(verdict)))
+def _show(verdict: Decision, examples: Sequence[Example], title: str) -> None:
+    say(text.one_line(title))
+    text.show_blocks(reversed(list(summary.tables(verdict))))
     for example in examples:
         say("\n" + "\n  ".join(example.lines()))
-    show_blocks(summary.findings(verdict))
+    text.show_blocks(summary.findings(verdict))
 
 
-def _save(run: "Run", baseline: Path) -> None:
-    from mkb_tasks.compare.gate.baseline import save_baseline
-    from mkb_tasks.compare.gate.soundness import faults
-    from mkb_tasks.render.terminal import say
-
-    if found := faults("the run", run):
-        raise UserError("\n".join(found))
-    save_baseline(run, baseline)
-    say(f"Saved {len(run.tasks)} tasks as the baseline {baseline}.")
+def _save(run: Run, path: Path | None) -> None:
+    if path:
+        if found := faults("the run", run):
+            raise UserError("\n".join(found))
+        baseline.save_baseline(run, path)
+        say(f"Saved {len(run.tasks)} tasks as the baseline {path}.")

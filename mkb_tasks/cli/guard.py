@@ -6,13 +6,20 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import App, Parameter
 
+from mkb_tasks.cli.probe import Choices, open_suite
+from mkb_tasks.data.texts import read_texts
+from mkb_tasks.languages import language_code
+from mkb_tasks.model.loading import parse_arguments
 from mkb_tasks.render.terminal import say, say_json
-from probes.errors import UserError
+from mkb_tasks.render.text import show_blocks
+from mkb_tasks.report.sections.guard import guard_blocks
+from mkb_tasks.runs.dumps import layer_progress
 from probes.guard import FALSE_ALARM
+from probes.guard.file import check_destination, load_guard, save_guard
+from probes.guard.rules import FittedGuard
 
 if TYPE_CHECKING:
     from mkb_tasks.model.guard import Guard
-    from probes.guard.rules import FittedGuard
 
 guard = App(name="guard", help="Flag questions past the model's boundary, and hint only those.")
 
@@ -25,9 +32,8 @@ class Loading:
     model_args: str | None = None
     """As in lm-eval, such as dtype=bfloat16,device=cuda:1."""
 
-    def load(self, fitted: "FittedGuard") -> "Guard":
+    def load(self, fitted: FittedGuard) -> "Guard":
         from mkb_tasks.model.guard import Guard
-        from mkb_tasks.model.loading import parse_arguments
 
         return Guard.load(fitted, self.model, parse_arguments(self.model_args))
 
@@ -63,21 +69,16 @@ def fit(
     seed
         For the split into training and held-out groups.
     """
-    from mkb_tasks.cli.probe import Choices, layer_progress
-    from probes.dump import Dump
-    from probes.guard.file import check_destination, save_guard
     from probes.guard.fitting import fit_guard
 
     check_destination(out)
-    if suite is None and len(suites := Dump.suites(folder)) > 1:
-        raise UserError(f"{folder} holds several suites. Choose one with --suite: {', '.join(suites)}.")
-    dump = Dump.open(folder, suite)
+    dump = open_suite(folder, suite, "--suite")
     parsed = Choices(languages=languages, layers=layers).options(dump)
     options = {name: parsed[name] for name in ("languages", "layers")}
     fitted = fit_guard(dump, false_alarm=false_alarm, seed=seed, progress=layer_progress, **options)
     for notice in dump.notices:
         say(notice)
-    _show(fitted)
+    show_blocks(guard_blocks(fitted))
     save_guard(fitted, out)
     say(f"\nSaved in {out}")
 
@@ -105,8 +106,6 @@ def ask(
     json
         Print one JSON object.
     """
-    from probes.guard.file import load_guard
-
     verdict = (loading or Loading()).load(load_guard(file)).ask(question, language)
     if json:
         say_json([asdict(verdict)])
@@ -152,17 +151,13 @@ def add(
     columns
         A table's columns by role, such as text=Frage.
     """
-    from mkb_tasks.data.texts import read_texts
-    from mkb_tasks.languages import language_code
-    from probes.guard.file import check_destination, load_guard
-
     fitted = load_guard(file)
     check_destination(out or file)
     unlabelled = read_texts(texts, language_code(language) or language, columns)
     loaded = (loading or Loading()).load(fitted)
     loaded.add_language(language, unlabelled, source=source, unknown_share=unknown_share)
     loaded.save(out or file)
-    _show(loaded.fitted)
+    show_blocks(guard_blocks(loaded.fitted))
     say(f"\nSaved in {out or file}")
 
 
@@ -175,13 +170,4 @@ def show(file: Path, /) -> None:
     file
         What `mkb guard fit` wrote.
     """
-    from probes.guard.file import load_guard
-
-    _show(load_guard(file))
-
-
-def _show(fitted: "FittedGuard") -> None:
-    from mkb_tasks.render.text import show_blocks
-    from mkb_tasks.report.sections.guard import guard_blocks
-
-    show_blocks(guard_blocks(fitted))
+    show_blocks(guard_blocks(load_guard(file)))

@@ -2,15 +2,15 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 from mkb_tasks.cli.options import FileOptions, ItemOptions
+from mkb_tasks.core.items import Suite
+from mkb_tasks.data.catalog import SUITES
+from mkb_tasks.render.terminal import say, say_json, show_table
 from probes.errors import UserError
-
-if TYPE_CHECKING:
-    from mkb_tasks.core.items import Suite
 
 
 def items(
@@ -18,10 +18,7 @@ def items(
     /,
     *,
     json: Annotated[bool, Parameter(negative=())] = False,
-    unknown: Annotated[list[Path] | None, Parameter(negative=())] = None,
-    known: Annotated[list[Path] | None, Parameter(negative=())] = None,
-    languages: str | None = None,
-    limit: Annotated[int | None, Parameter(validator=validators.Number(gte=1))] = None,
+    selection: ItemOptions | None = None,
     reading: FileOptions | None = None,
 ) -> None:
     """Show what is read from a suite or a file.
@@ -32,36 +29,22 @@ def items(
         A suite's name or a file.
     json
         Print one item a line.
-    unknown
-        A file of false or unanswerable items only, which needs no labels.
-    known
-        A file of true or answerable items only.
-    languages
-        Codes or names, such as en,th. Default: all.
-    limit
-        Items for each language.
     """
-    from mkb_tasks.data.catalog import SUITES
-
-    selection = ItemOptions(unknown=unknown, known=known, languages=languages, limit=limit)
+    selection = selection or ItemOptions()
     if source and source not in SUITES and (Path(source).suffix or Path(source).exists()):
         selection.data = Path(source)
     elif source:
         selection.suite = [source]
-    elif not unknown and not known:
+    elif not selection.suite and not selection.files():
         raise UserError("Give a suite's name, a file, or --unknown FILE.")
     for suite in selection.load((reading or FileOptions()).settings(**selection.files())).values():
-        (_print_json if json else _print_summary)(suite)
+        if json:
+            say_json(asdict(item) for members in suite.items.values() for item in members)
+        else:
+            _print_summary(suite)
 
 
-def _print_json(suite: "Suite") -> None:
-    from mkb_tasks.render.terminal import say_json
-
-    say_json(asdict(item) for members in suite.items.values() for item in members)
-
-
-def _print_summary(suite: "Suite") -> None:
-    from mkb_tasks.render.terminal import say, show_table
+def _print_summary(suite: Suite) -> None:
 
     shape = "" if len(suite.items) == 1 else ", parallel" if suite.parallel else ", not parallel"
     say(f"{suite.name}: {suite.kind} items{shape}")

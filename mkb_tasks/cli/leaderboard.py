@@ -4,6 +4,10 @@ from pathlib import Path
 from typing import Literal
 
 from mkb_tasks.cli.options import Subset, check_outputs
+from mkb_tasks.compare.leaderboard.build import build_leaderboard
+from mkb_tasks.compare.leaderboard.formats import blocks, write_leaderboard
+from mkb_tasks.render.terminal import say
+from mkb_tasks.render.text import show_blocks
 
 
 def leaderboard(
@@ -35,11 +39,6 @@ def leaderboard(
     html
         Write the sortable page here.
     """
-    from mkb_tasks.compare.leaderboard.build import build_leaderboard
-    from mkb_tasks.compare.leaderboard.formats import blocks, write_leaderboard
-    from mkb_tasks.render.terminal import say
-    from mkb_tasks.render.text import show_blocks
-
     named = {"md": markdown, "csv": csv, "json": json, "html": html}
     paths = {kind: path or (out and out / f"leaderboard.{kind}") for kind, path in named.items()}
     check_outputs(paths.values(), inputs=folders)

@@ -1,19 +1,20 @@
 """`mkb probe`: train probes on a dump, and show how they transfer between languages."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from mkb_tasks.cli.tables import show_sweep
+from mkb_tasks.languages import parse_languages
+from mkb_tasks.model.layers import choose_layers
 from mkb_tasks.render.terminal import say
+from mkb_tasks.runs.dumps import layer_progress, probe_suite, sweep_folder
+from probes.dump import Dump, find_dumps
 from probes.errors import UserError
 from probes.settings import Probe
-
-if TYPE_CHECKING:
-    from probes.dump import Dump
 
 
 @Parameter(name="*", group="Other items", negative=())
@@ -32,7 +33,7 @@ class OtherItems:
     disjoint_aligners: bool = False
     """Fit aligners apart from the probe's items in the curves and matrices too, each on half of them."""
 
-    def options(self, dump: "Dump") -> dict[str, Any]:
+    def options(self, dump: Dump) -> dict[str, Any]:
         return {
             "test_on": _other_dump(dump, self.test_on, self.test_suite, "--test-suite"),
             "align_on": _other_dump(dump, self.align_on, self.align_suite, "--align-suite"),
@@ -63,11 +64,11 @@ class Choices:
     controls: bool = True
     """Compute the controls and the best-layer figures."""
 
-    def options(self, dump: "Dump") -> dict[str, Any]:
-        from mkb_tasks.languages import parse_languages
-        from mkb_tasks.model.layers import choose_layers
+    def options(self, dump: Dump) -> dict[str, Any]:
 
-        options: dict[str, Any] = vars(self) | {"methods": _split(self.methods)}
+        options: dict[str, Any] = dict(vars(self))
+        if self.methods is not None:
+            options["methods"] = self.methods.replace(",", " ").split()
         if self.layers is not None:
             options["layers"] = choose_layers(self.layers, dump.layers[-1] + 1)
         if self.languages is not None:
@@ -96,10 +97,6 @@ def probe(
     suite
         Probe only this suite. Default: each in the dump.
     """
-    from mkb_tasks.cli.tables import show_sweep
-    from mkb_tasks.runs.dumps import probe_suite, sweep_folder
-    from probes.dump import Dump
-
     choices, other = choices or Choices(), other or OtherItems()
     suites, failed = [suite] if suite else Dump.suites(folder), False
     # A suite of this dump that is named as the other one is not also probed against itself.
@@ -123,27 +120,17 @@ def probe(
     return 2 if failed else 0
 
 
-def layer_progress(layers: list[int]) -> Iterable[int]:
-    from tqdm import tqdm
+def open_suite(folder: Path, suite: str | None, option: str, other_than: str | None = None) -> Dump:
+    """The named suite, or else the only one."""
+    names = [suite] if suite else Dump.suites(folder)
+    if len(names := [name for name in names if name != other_than] or names) > 1:
+        raise UserError(f"{folder} holds several suites. Choose one with {option}: {', '.join(names)}.")
+    return Dump.open(folder, names[0])
 
-    return tqdm(layers, desc="Probing", unit="layer", leave=False, disable=None)
 
-
-def _other_dump(dump: "Dump", folder: Path | None, suite: str | None, option: str) -> "Dump | None":
-    from probes.dump import Dump, find_dumps
+def _other_dump(dump: Dump, folder: Path | None, suite: str | None, option: str) -> Dump | None:
 
     if (folder is None and suite is None) or dump.path is None:
         return None
-    folder = folder or dump.path
-    if suite is None:
-        names = Dump.suites(folder)
-        if find_dumps(folder)[0].samefile(dump.path):
-            names = [name for name in names if name != dump.suite] or names
-        if len(names) > 1:
-            raise UserError(f"{folder} holds several suites. Choose one with {option}: {', '.join(names)}.")
-        suite = names[0]
-    return Dump.open(folder, suite)
-
-
-def _split(names: str | None) -> list[str] | None:
-    return None if names is None else [name.strip() for name in names.split(",") if name.strip()]
+    is_own = folder is None or any(map(dump.path.samefile, find_dumps(folder)))
+    return open_suite(folder or dump.path, suite, option, dump.suite if is_own else None)

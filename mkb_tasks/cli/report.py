@@ -7,6 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from mkb_tasks.render.terminal import say
+from mkb_tasks.report import write_report
 
 
 def report(
@@ -16,7 +17,7 @@ def report(
     export: Path | None = None,
     layer: int | None = None,
     source: str | None = None,
-) -> int:
+) -> None:
     """Write one HTML file that opens offline: findings, the paper's figures and tables, and every item.
 
     Parameters
@@ -34,8 +35,6 @@ def report(
     source
         The language that the others are aligned to in Figures 5 and 6. By default Khmer, where there is any.
     """
-    from mkb_tasks.report import write_report
-
     path = write_report(
         folders,
         against=against,
@@ -48,4 +47,3 @@ def report(
     if export:
         say(f"Figures and tables: {export}")
     say(f"Report: {path}")
-    return 0

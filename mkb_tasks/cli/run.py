@@ -1,7 +1,6 @@
 """`mkb run`, `mkb dump` and `mkb rescore`"""
 
 import gc
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -89,22 +88,15 @@ def run(
         del lm, tasks  # The probes may need the device's memory.
         gc.collect()
         with computing_on(arguments.get("device")):
-            _finish(out, written, probe=dumping)
+            _finish(out, written)
 
 
-def _finish(out: Path, results: Path, *, probe: bool) -> None:
-    from mkb_tasks.cli.probe import layer_progress
+def _finish(out: Path, results: Path) -> None:
     from mkb_tasks.cli.tables import show_summary
     from mkb_tasks.report import write_report
-    from mkb_tasks.runs.dumps import probe_suite, saved_sweeps
     from mkb_tasks.runs.load import load
-    from probes.dump import Dump
 
-    for suite in Dump.suites(out / "dump") if probe else []:
-        with suppress(UserError):  # The report meets the same obstacle, and names it.
-            if not saved_sweeps(dump := Dump.open(out / "dump", suite)):
-                list(probe_suite(dump, progress=layer_progress))
-    report = write_report([out], announce=partial(say, error=True))
+    report = write_report([out], announce=partial(say, error=True))  # which fits the probes
     show_summary(runs := [run for run in load(out) if any(t.path == results for t in run.tasks.values())])
     say(f"Report: {report}")
     if {task.metrics.get("baseline_unscored") for run in runs for task in run.tasks.values()} == {1}:

@@ -5,8 +5,11 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from mkb_tasks.data.settings import ReadOptions, parse_columns
+from mkb_tasks.data.suites import load_suite
 from mkb_tasks.render.terminal import say
-from mkb_tasks.sft.recipe import Method, Recipe, Resources, SaveDtype
+from mkb_tasks.sft.pairs import HOLD_OUT, pairs_from_file, pairs_from_suite
+from mkb_tasks.sft.recipe import Recipe, Resources
 from probes.errors import UserError
 
 
@@ -23,18 +26,9 @@ def sft(
     hold_out: float | None = None,
     limit: int | None = None,
     revision: str | None = None,
-    method: Method = Recipe.method,
-    learning_rate: float | None = None,
-    batch_size: int = Recipe.batch_size,
-    epochs: int = Recipe.epochs,
-    lora_rank: int = Recipe.lora_rank,
-    lora_alpha: int = Recipe.lora_alpha,
-    seed: int = Recipe.seed,
-    device_batch_size: int = Resources.device_batch_size,
-    activation_checkpointing: Annotated[bool, Parameter(negative=())] = False,
-    save_every: int = Resources.save_every,
-    save_dtype: SaveDtype = Resources.save_dtype,
-) -> int:
+    recipe: Annotated[Recipe | None, Parameter(name="*", group="Recipe")] = None,
+    resources: Annotated[Resources | None, Parameter(name="*", group="Resources", negative=())] = None,
+) -> None:
     """Fine-tune a model to translate questions. The same command resumes a job that was stopped.
 
     Parameters
@@ -59,52 +53,11 @@ def sft(
         Train on the first N pairs only.
     revision
         The model's branch, tag or commit.
-    method
-        Train LoRA adapters, or every weight.
-    learning_rate
-        By default the paper's: 1e-4 for lora and 1e-5 for full.
-    batch_size
-        Pairs in each optimiser step, over all devices, reached by accumulation.
-    epochs
-        Passes over the pairs.
-    lora_rank
-        The rank of each adapter.
-    lora_alpha
-        Adapters are scaled by alpha over rank.
-    seed
-        Decides the order of the pairs and the adapters' starting values.
-    device_batch_size
-        The most pairs that a device takes at once. Lower it when memory runs out.
-    activation_checkpointing
-        Save memory by computing activations twice.
-    save_every
-        Steps between checkpoints.
-    save_dtype
-        bfloat16 halves the model's size, and can round away most of a short job's change.
     """
     if (pairs is None) == (suite is None):
         raise UserError("Give either --pairs FILE or --suite NAME.")
     if (pairs and hold_out is not None) or (suite and columns):
         raise UserError("--hold-out goes with --suite, and --columns with --pairs.")
-    recipe = Recipe(
-        method=method,
-        learning_rate=learning_rate,
-        batch_size=batch_size,
-        epochs=epochs,
-        lora_rank=lora_rank,
-        lora_alpha=lora_alpha,
-        seed=seed,
-    )
-    resources = Resources(
-        device_batch_size=device_batch_size,
-        activation_checkpointing=activation_checkpointing,
-        save_every=save_every,
-        save_dtype=save_dtype,
-    )
-
-    from mkb_tasks.data.settings import ReadOptions, parse_columns
-    from mkb_tasks.data.suites import load_suite
-    from mkb_tasks.sft.pairs import HOLD_OUT, pairs_from_file, pairs_from_suite
 
     if pairs:
         options = ReadOptions(columns=parse_columns(columns))
@@ -118,5 +71,11 @@ def sft(
     from mkb_tasks.sft.base_model import BaseModel
     from mkb_tasks.sft.tune import fine_tune
 
-    fine_tune(BaseModel(model, revision), data, out, recipe=recipe, resources=resources, report=say)
-    return 0
+    fine_tune(
+        BaseModel(model, revision),
+        data,
+        out,
+        recipe=recipe or Recipe(),
+        resources=resources or Resources(),
+        report=say,
+    )

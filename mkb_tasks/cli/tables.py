@@ -12,7 +12,6 @@ from mkb_tasks.report.sections.probing import probes_and_controls
 from mkb_tasks.report.sections.variants import held_out_values
 from mkb_tasks.report.suite import suites_of
 from mkb_tasks.report.summary import summary
-from mkb_tasks.runs.dumps import saved_sweeps
 from mkb_tasks.runs.run import Run
 from mkb_tasks.stats.controls import PAPER
 from probes.result import SweepResult
@@ -31,11 +30,10 @@ _LEGEND = {
 def show_summary(runs: Sequence[Run]) -> None:
     """The first screen of the report, from the probes that are saved."""
     for run in runs:
-        suites = suites_of([run])
-        for results in suites:
-            results.sweep = next(iter(saved_sweeps(results.dump)), None) if results.dump else None
         say(one_line(run.name))
-        show_blocks(_shortened(block) if isinstance(block, Table) else block for block in summary(suites))
+        show_blocks(
+            _shortened(one) if isinstance(one, Table) else one for one in summary(suites_of([run], fit=False))
+        )
 
 
 def _shortened(table: Table) -> Table:

@@ -1,9 +1,9 @@
 """What must be equal before runs are compared, and those runs on the same items."""
 
 import json
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,29 +27,14 @@ COMPARED: dict[Style, tuple[str, ...]] = {
 }
 MOST_UNSCORED = 0.02
 """A task with a larger share of unscored responses is neither ranked nor gated."""
-REQUIRED: tuple[tuple[str, Callable[[Record], Hashable], str], ...] = (
-    (
-        "the number of items",
-        lambda r: r.items,
-        "Use the same --limit, or none, and the same data for every run.",
-    ),
-    (
-        "the items (by fingerprint)",
-        lambda r: r.fingerprint,
-        "Use the same data file or mkb_revision, and --samples.",
-    ),
-    (
-        "the prompt version",
-        lambda r: r.prompt_version,
-        "Run the models again with one release of lm-eval-mkb.",
-    ),
-    (
-        "the prompts",
-        lambda r: (r.prompts or {}).get(r.language, "built in"),
-        "Use the same --prompts file, or none, for every run.",
-    ),
-    ("the judge", lambda r: r.judge, "Judge every run alike: mkb rescore DIR --judge JUDGE"),
-)
+REQUIRED = {
+    "the number of items": "Use the same --limit, or none, and the same data for every run.",
+    "the items (by fingerprint)": "Use the same data file or mkb_revision, and --samples.",
+    "the prompt version": "Run the models again with one release of lm-eval-mkb.",
+    "the prompts": "Use the same --prompts file, or none, for every run.",
+    "the judge": "Judge every run alike: mkb rescore DIR --judge JUDGE",
+}
+"""What runs must share, and the fix."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,19 +44,56 @@ class Change(PairedTest):
     """Whether the scope pools every task of its style."""
 
 
+@dataclass(frozen=True)
+class Comparison:
+    """Two runs on the same items, and every test between them."""
+
+    new: Tasks
+    old: Tasks
+    changes: Sequence[Change]
+    notes: Sequence[str]
+
+
+def compare_runs(new: Run, old: Run, alpha: float = ALPHA) -> Comparison:
+    """What the gate decides on, and what `mkb report --against` shows."""
+    new, old, notes = _audited_alike(new, old)
+    runs = {"the new run": new, "the old run": old}
+    lined, tuned = line_up(runs)
+    after, before = lined.values()
+    tested, notes = changes(after, before, alpha=alpha), notes + tuned
+    if not all(change.difference.paired for change in tested):
+        notes.append(
+            "Without --log_samples in both runs there are no per-item outcomes, so this test uses the standard "
+            "errors. It is weaker: it misses drops that the item-by-item test finds."
+        )
+    for setting, sides in differing_settings(runs).items():
+        notes.append(
+            f"The runs differ in {setting.replace('_', ' ')} too ({sides}), which may cause a change."
+        )
+    if unscored := [task.name for run in (new, old) for task in run.tasks.values() if unscored_share(task)]:
+        notes.append(f"Responses that are unscored in either run are left out of both: {listing(unscored)}.")
+    return Comparison(after, before, tested, notes)
+
+
 def mismatches(runs: Mapping[str, Run]) -> list[str]:
     """Why the tasks that these named runs share did not measure the same thing, and the fix."""
-    found: dict[tuple[str, str], dict[str, str]] = {}
+    found: dict[str, dict[str, str]] = {}
     for task, records in _records_by_task(runs):
-        differing = [rule for rule in REQUIRED if len(set(map(rule[1], records.values()))) > 1]
-        if REQUIRED[0] in differing and REQUIRED[1] in differing:
-            differing.remove(REQUIRED[1])
-        for what, read, fix in differing:
-            found.setdefault((what, fix), {})[task] = _sides({k: read(one) for k, one in records.items()})
+        differing = _differing({name: _measure(record) for name, record in records.items()})
+        if "the number of items" in differing:  # which explains the fingerprint
+            differing.pop("the items (by fingerprint)", None)
+        for what, sides in differing.items():
+            found.setdefault(what, {})[task] = sides
     return [
-        f"The runs differ in {what} on {listing(tasks)}: {next(iter(tasks.values()))}. {fix}"
-        for (what, fix), tasks in found.items()
+        f"The runs differ in {what} on {listing(tasks)}: {next(iter(tasks.values()))}. {REQUIRED[what]}"
+        for what, tasks in found.items()
     ]
+
+
+def _measure(record: Record) -> dict[str, Hashable]:
+    prompts = (record.prompts or {}).get(record.language, "built in")
+    values = record.items, record.fingerprint, record.prompt_version, prompts, record.judge
+    return dict(zip(REQUIRED, values, strict=True))
 
 
 def settings(record: Record) -> dict[Setting, str]:
@@ -90,16 +112,14 @@ def differing_settings(runs: Mapping[str, Run]) -> dict[Setting, str]:
     """Each setting that differs between these named runs, with who has which value."""
     found: dict[Setting, str] = {}
     for task, records in _records_by_task(runs):
-        chosen = {name: settings(record) for name, record in records.items()}
-        for setting in next(iter(chosen.values())):
-            values = {name: one[setting] for name, one in chosen.items()}
-            if len(set(values.values())) > 1 and setting not in found:
-                found[setting] = _sides(values)
         budgets = {
-            name: f"{r.nominal_tokens or r.max_new_tokens} tokens on {task}" for name, r in records.items()
+            name: {"generation": f"{r.nominal_tokens or r.max_new_tokens} tokens on {task}"}
+            for name, r in records.items()
         }
-        if len(set(budgets.values())) > 1:
-            found.setdefault("generation", _sides(budgets))
+        for setting, sides in (
+            _differing(budgets) | _differing({n: settings(r) for n, r in records.items()})
+        ).items():
+            found.setdefault(setting, sides)
     return found
 
 
@@ -145,17 +165,10 @@ def line_up(runs: Mapping[str, Run]) -> tuple[dict[str, Tasks], list[str]]:
     ]
 
 
-def audited_alike(new: Run, old: Run) -> tuple[Run, Run, list[str]]:
+def _audited_alike(new: Run, old: Run) -> tuple[Run, Run, list[str]]:
     """A correction of one side alone would show the judge's bias as a change."""
-    both = {
-        key for key, task in new.tasks.items() if task.audited and key in old.tasks and old.tasks[key].audited
-    }
-    one = [
-        " ".join(key)
-        for run in (new, old)
-        for key, task in run.tasks.items()
-        if task.audited and key not in both
-    ]
+    ours, theirs = ({key for key, task in run.tasks.items() if task.audited} for run in (new, old))
+    both, one = ours & theirs, [" ".join(key) for key in sorted(ours ^ theirs)]
     notes = [f"Both runs are audited on {listing(map(' '.join, sorted(both)))}. {CORRECTED}"] * bool(both)
     notes += [f"Only one run is audited on {listing(one)}, so neither is corrected there."] * bool(one)
     return without_audits(new, keep=both), without_audits(old, keep=both), notes
@@ -227,8 +240,13 @@ def _records_by_task(runs: Mapping[str, Run]) -> Iterator[tuple[str, dict[str, R
         yield " ".join(key), {name: run.tasks[key].record for name, run in runs.items() if key in run.tasks}
 
 
-def _sides(values: Mapping[str, Hashable]) -> str:
-    names: dict[Hashable, list[str]] = {}
-    for name, value in values.items():
-        names.setdefault(value, []).append(name)
-    return "; ".join(f"{value} in {listing(holders)}" for value, holders in names.items())
+def _differing(runs: Mapping[str, Mapping[Any, Hashable]]) -> dict[Any, str]:
+    """Of [run][key], the keys whose values differ, each with who has which."""
+    found = {}
+    for key in next(iter(runs.values())):
+        holders: dict[Hashable, list[str]] = {}
+        for name, values in runs.items():
+            holders.setdefault(values[key], []).append(name)
+        if len(holders) > 1:
+            found[key] = "; ".join(f"{value} in {listing(names)}" for value, names in holders.items())
+    return found

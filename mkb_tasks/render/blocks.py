@@ -1,7 +1,7 @@
 """What a page is made of. Each figure and table is described once here, for the page and for export alike."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -54,6 +54,10 @@ def in_words(found: Figure | Estimate) -> str:
     return "unmeasured" if math.isnan(figure.value) else words
 
 
+Row = Mapping[str, Cell | str | float]
+"""By column heading."""
+
+
 @dataclass(frozen=True)
 class Table:
     name: str
@@ -67,6 +71,15 @@ class Table:
     folded: bool = False
     """Whether the page shows only the title until it is clicked."""
 
+    @classmethod
+    def of(cls, name: str, title: str, how: str, rows: Iterable[Row], *, folded: bool = False) -> "Table":
+        """With every column that any row has, and a dash where a row lacks it."""
+        listed, absent = list(rows), percent(math.nan)
+        columns = list(dict.fromkeys(column for row in listed for column in row))
+        return cls(
+            name, title, how, columns, [[row.get(c, absent) for c in columns] for row in listed], folded
+        )
+
 
 @dataclass(frozen=True)
 class Series:
@@ -75,7 +88,7 @@ class Series:
     y: ArrayLike
     band: tuple[ArrayLike, ArrayLike] | None = None
     """The low and high ends of an interval around `y`."""
-    style: Literal["line", "dashed", "dotted", "points", "cloud"] = "line"
+    style: Literal["line", "dashed", "dotted", "cloud"] = "line"
     colour: int | None = 0
     """A place in the palette, which also picks the marker; None is grey."""
 
@@ -86,8 +99,6 @@ class Panel:
     series: Sequence[Series]
     x_label: str = ""
     y_label: str = ""
-    x_names: Sequence[str] = ()
-    """Names for the positions 0, 1, ... of an axis that is not numeric."""
 
 
 @dataclass(frozen=True)
@@ -133,6 +144,8 @@ class Slider:
 class Finding:
     claim: str
     evidence: str = ""
+    size: float = 0.0
+    """What findings are ranked by: a share of the range that the figure can cover, such as 50 to 100 for a score."""
 
 
 @dataclass(frozen=True)
@@ -164,11 +177,9 @@ class Section:
     """The fold that the section stands in. Without one, it is always shown."""
 
 
-def series_of(
-    label: str, x: ArrayLike, figures: Sequence[Figure], colour: int | None, style: Any = "line"
-) -> Series:
+def series_of(label: str, x: ArrayLike, figures: Sequence[Figure], colour: int) -> Series:
     """In percent, with intervals."""
     values, low, high = (
         [100 * getattr(figure, part) for figure in figures] for part in ("value", "low", "high")
     )
-    return Series(label, x, values, (low, high), style, colour)
+    return Series(label, x, values, (low, high), colour=colour)

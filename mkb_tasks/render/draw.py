@@ -104,7 +104,7 @@ def _chart_figure(chart: Chart) -> Figure:
     room = (WIDTH - 0.6) / len(legends)
     across = [max(1, int(room / (0.55 + 0.072 * min(64, max(map(len, part), default=1))))) for part in labels]
     foot = 0.6 + 0.21 * max(math.ceil(len(part) / count) for part, count in zip(labels, across, strict=True))
-    panel_height = 3.0 if columns <= 3 and not chart.panels[0].x_names else 1.9
+    panel_height = 3.0 if columns <= 3 else 1.9
     height = 0.35 + rows * panel_height + (rows - 1) * 0.6 + foot
     figure = Figure((WIDTH, height))
     grid = figure.add_gridspec(
@@ -126,35 +126,20 @@ def _chart_figure(chart: Chart) -> Figure:
 
 def _draw_panel(axes: Axes, panel: Panel) -> dict[str, Any]:
     """Returns what the legend shows for each label."""
-    dodged = [series for series in panel.series if series.style == "points"] if panel.x_names else []
-    offsets = {
-        id(s): (n - (len(dodged) - 1) / 2) * min(0.16, 0.7 / len(dodged)) for n, s in enumerate(dodged)
-    }
-    handles = {
-        series.label: _draw_series(axes, series, offsets.get(id(series), 0)) for series in panel.series
-    }
+    handles = {series.label: _draw_series(axes, series) for series in panel.series}
     axes.set_title(_printable(panel.title))
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    if panel.x_names:
-        axes.set_xticks(range(len(panel.x_names)), list(map(_printable, panel.x_names)))
-        axes.set_xlim(-0.6, len(panel.x_names) - 0.4)
-        axes.grid(False, axis="x")
-    else:
-        axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    axes.xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     return {label: handle for label, handle in handles.items() if label}
 
 
-def _draw_series(axes: Axes, series: Series, offset: float) -> Any:
-    x, y = np.asarray(series.x, float) + offset, np.asarray(series.y, float)
+def _draw_series(axes: Axes, series: Series) -> Any:
+    x, y = np.asarray(series.x, float), np.asarray(series.y, float)
     colour = GREY if series.colour is None else PALETTE[series.colour % len(PALETTE)]
     marker = "_" if series.colour is None else MARKERS[series.colour % len(MARKERS)]
     if series.style == "cloud":
         axes.plot(x, y, marker, color=colour, markersize=4, alpha=0.6, markeredgewidth=0, rasterized=True)
         return axes.plot([], [], marker, color=colour)[0]
-    if series.style == "points":
-        if series.band:
-            axes.vlines(x, *series.band, color=colour, linewidth=1.3)
-        return axes.plot(x, y, marker, color=colour, markersize=6)[0]
     if series.band:
         axes.fill_between(x, *series.band, color=colour, alpha=0.13, linewidth=0)
     marked = (series.style == "line" and series.colour is not None) or len(x) == 1

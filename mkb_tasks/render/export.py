@@ -56,9 +56,6 @@ def inert(value: object) -> object:
     return value
 
 
-Rows = tuple[list[str], Sequence[Sequence[object]]]
-
-
 def export_files(sections: Sequence[Section], folder: Path) -> None:
     """One folder for each group of sections, with files named after the figures and tables."""
     from mkb_tasks.render.draw import pictures
@@ -87,30 +84,26 @@ def _unused(folder: Path, name: str, taken: set[str]) -> Path:
     return path
 
 
-def _rows(block: Table | Chart | Matrices | Browser) -> Rows:
+def _rows(block: Table | Chart | Matrices | Browser) -> tuple[list[str], Sequence[Sequence[object]]]:
     if isinstance(block, Table):
         return flatten(block)
     if isinstance(block, Chart):
         return ["panel", "series", "x", "y", "low", "high"], list(_points(block))
     if isinstance(block, Matrices):
-        return ["method", "layer", "source", "target", "value", "beats_controls"], [
-            [
-                title,
-                block.layers[n],
-                block.languages[a],
-                block.languages[b],
-                100 * float(share),
-                not block.weak[title][n, a, b],
-            ]
-            for title, values in block.values.items()
-            for (n, a, b), share in np.ndenumerate(values)
-        ]
+        return ["method", "layer", "source", "target", "value", "beats_controls"], list(_cells(block))
     header = list(dict.fromkeys(name for columns in block.parts.values() for name in columns))
     return header, [
         row
         for columns in block.parts.values()
         for row in zip(*(columns.get(name, [None] * len(columns["id"])) for name in header), strict=True)
     ]
+
+
+def _cells(matrices: Matrices) -> Iterator[list[object]]:
+    for title, values in matrices.values.items():
+        for (n, source, target), share in np.ndenumerate(values):
+            place = title, matrices.layers[n], matrices.languages[source], matrices.languages[target]
+            yield [*place, 100 * float(share), not matrices.weak[title][n, source, target]]
 
 
 def _points(chart: Chart) -> Iterator[list[object]]:
@@ -120,5 +113,4 @@ def _points(chart: Chart) -> Iterator[list[object]]:
                 continue  # A rule at zero.
             band = series.band or np.full((2, np.size(series.y)), np.nan)
             for x, *values in np.array([series.x, series.y, *band], float).T.tolist():
-                place = panel.x_names[int(x)] if panel.x_names else int(x) if x.is_integer() else x
-                yield [panel.title, series.label, place, *values]
+                yield [panel.title, series.label, int(x) if x.is_integer() else x, *values]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
@@ -11,9 +11,8 @@ import pandas as pd
 
 from mkb_tasks.core.items import Kind
 from mkb_tasks.core.outcomes import CONDITIONS
-from mkb_tasks.languages import english_first, language_name
-from mkb_tasks.report.words import ALL_LANGUAGES
-from mkb_tasks.runs.dumps import saved_sweeps, sweep_folder
+from mkb_tasks.languages import english_first
+from mkb_tasks.runs.dumps import layer_progress, saved_sweeps, sweep_folder
 from mkb_tasks.runs.results import TaskResult
 from mkb_tasks.runs.run import Run
 from mkb_tasks.stats.figures import Estimates
@@ -32,12 +31,8 @@ class SuiteResults:
     run: Run
     suite: str
     announce: Callable[[str], object] = lambda step: None
-    layer: int | None = None
-    """The layer that the user asked to see."""
-    source: str | None = None
-    """The language that the user asked to project onto."""
-    sweep: SweepResult | None = None
-    variants: list[SweepResult] = field(default_factory=list)
+    fit: bool = True
+    """Whether to run the sweeps that nobody has run."""
 
     def __post_init__(self) -> None:
         self.scores, self.choices = (
@@ -51,6 +46,7 @@ class SuiteResults:
         )
         self.estimates = {code: task.estimates for code, task in self.scores.items()}
         self.choice_estimates = {code: task.estimates for code, task in self.choices.items()}
+        self.mean = Estimates.pooled(self.estimates.values())
 
     @property
     def kind(self) -> Kind:
@@ -61,33 +57,35 @@ class SuiteResults:
         tasks = {key: task for key, task in self.run.tasks.items() if any(task is one for one in self.tasks)}
         return replace(self.run, tasks=tasks, dumps={self.suite: self.dump} if self.dump else {})
 
-    def add_sweeps(self) -> None:
-        """Load the saved sweeps, and run those that the paper's figures need and nobody has run."""
-        if (dump := self.dump) is None:
-            return
-        variants = saved_sweeps(dump, variants=True)
-        self.sweep = main = next(
-            iter([*saved_sweeps(dump), *filter(_can_lead, variants)]), None
-        ) or self._fit("probes")
-        self.variants = [variant for variant in variants if variant is not main]
-        if main is None or main.settings.variant:
-            return
-        # Table 6 needs both poolings. Table 5 needs a parallel suite and one that is not.
-        if "mean" in dump.poolings and not any(one.settings.variant == "pooling=mean" for one in variants):
-            self.variants += filter(None, [self._fit("probes on mean pooling", pooling="mean")])
-        lenders = [
-            ([code for code in dump.languages if code in other.languages], other)
-            for other in self.run.dumps.values()
-            if other.path == dump.path and other.parallel != dump.parallel
-        ]
-        shared, lender = max(lenders, key=lambda one: len(one[0]), default=([], None))
-        if lender and len(shared) > 1 and not any(one.settings.align_on for one in variants):
-            options = {
-                "align_on": lender,
-                "languages": shared,
-                "methods": ["mean_shift"] if dump.parallel else None,
-            }
-            self.variants += filter(None, [self._fit(f"aligners from {lender.suite}", **options)])
+    @cached_property
+    def sweep(self) -> SweepResult | None:
+        """The main one."""
+        default = saved_sweeps(self.dump) if self.dump else []
+        return next(iter([*default, *filter(_can_lead, self._saved)]), None) or self._fit("probes")
+
+    @cached_property
+    def variants(self) -> list[SweepResult]:
+        """The other saved sweeps, and those that the paper's tables need and nobody has run."""
+        dump, main = self.dump, self.sweep
+        found: list[SweepResult | None] = [one for one in self._saved if one is not main]
+        if dump and main and not main.settings.variant:
+            # Table 6 needs both poolings. Table 5 needs a parallel suite and one that is not.
+            if "mean" in dump.poolings and all(one.settings.variant != "pooling=mean" for one in self._saved):
+                found.append(self._fit("probes on mean pooling", pooling="mean"))
+            lenders = [
+                ([code for code in dump.languages if code in other.languages], other)
+                for other in self.run.dumps.values()
+                if other.path == dump.path and other.parallel != dump.parallel
+            ]
+            shared, lender = max(lenders, key=lambda one: len(one[0]), default=([], None))
+            if lender and len(shared) > 1 and not any(one.settings.align_on for one in self._saved):
+                options = {"languages": shared, "methods": ["mean_shift"] if dump.parallel else None}
+                found.append(self._fit(f"aligners from {lender.suite}", align_on=lender, **options))
+        return list(filter(None, found))
+
+    @cached_property
+    def _saved(self) -> list[SweepResult]:
+        return saved_sweeps(self.dump, variants=True) if self.dump else []
 
     @cached_property
     def items(self) -> dict[str, pd.DataFrame]:
@@ -145,12 +143,13 @@ class SuiteResults:
         return table.loc[:, ~table.columns.duplicated()]
 
     def _fit(self, purpose: str, **options: Any) -> SweepResult | None:
+        if not (self.dump and self.fit):
+            return None
         from probes.sweeps.sweeping import sweep
 
-        assert self.dump is not None
         self.announce(f"Fitting {purpose} for {self.suite}.")
         with noting(self.notices, f"There are no {purpose}."):
-            result = sweep(self.dump, **options)
+            result = sweep(self.dump, progress=layer_progress, **options)
             # Saving only spares the next report the wait, and the dump may be someone else's.
             with suppress(OSError):
                 result.save(sweep_folder(self.dump, result.settings.variant))
@@ -159,27 +158,19 @@ class SuiteResults:
 
 
 def suites_of(
-    runs: Sequence[Run], announce: Callable[[str], object] = lambda step: None
+    runs: Sequence[Run], announce: Callable[[str], object] = lambda step: None, *, fit: bool = True
 ) -> list[SuiteResults]:
-    names = [
-        {*run.dumps, *(s.removeprefix("choice_") for (s, _), t in run.tasks.items() if t.metrics)}
-        for run in runs
-    ]
-    return [
-        SuiteResults(run, suite, announce)
-        for run, some in zip(runs, names, strict=True)
-        for suite in sorted(some)
-    ]
+    found = []
+    for run in runs:
+        scored = {suite.removeprefix("choice_") for (suite, _), task in run.tasks.items() if task.metrics}
+        found += [SuiteResults(run, suite, announce, fit) for suite in sorted(scored | set(run.dumps))]
+    return found
 
 
-def pooled(by_language: Mapping[str, Estimates]) -> Estimates:
-    return Estimates.pooled(by_language.values())
-
-
-def with_mean(by_language: Mapping[str, Estimates]) -> dict[str, Estimates]:
-    """Rows for a table: each language by name, then their mean if there are several."""
-    rows = {language_name(code): estimates for code, estimates in by_language.items()}
-    return rows | {ALL_LANGUAGES: pooled(by_language)} if len(rows) > 1 else rows
+def with_mean(by_language: Mapping[str, Estimates]) -> dict[str | None, Estimates]:
+    """Each language, then their mean under None if there are several."""
+    mean = [(None, Estimates.pooled(by_language.values()))] * (len(by_language) > 1)
+    return dict([*by_language.items(), *mean])
 
 
 def _can_lead(sweep: SweepResult) -> bool:

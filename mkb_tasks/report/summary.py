@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from mkb_tasks.languages import english_first, language_name
-from mkb_tasks.render.blocks import Block, Cell, Finding, Note, Table, in_words, percent
+from mkb_tasks.render.blocks import Block, Finding, Note, Row, Table, in_words, percent
 from mkb_tasks.report.sections.about import warnings
 from mkb_tasks.report.sections.knows import recalls
-from mkb_tasks.report.suite import SuiteResults, pooled
-from mkb_tasks.report.words import ALL_LANGUAGES, KNOWN_ITEMS, UNKNOWN_ITEMS
+from mkb_tasks.report.suite import SuiteResults
+from mkb_tasks.report.words import HEADLINES, KNOWN_ITEMS, UNKNOWN_ITEMS, row_name
 from mkb_tasks.runs.audit import CORRECTED, UNAUDITED
 from mkb_tasks.stats.controls import best_figure, own_probe
-from mkb_tasks.stats.figures import Figure
+from mkb_tasks.stats.figures import Estimates, Figure
+from mkb_tasks.stats.metrics import higher_is_better
 from probes.errors import listing
 from probes.estimate import Estimate, Groups
 from probes.settings import OWN
@@ -22,16 +23,9 @@ MOST_FINDINGS = 5
 FEW_GROUPS, ENOUGH_GROUPS = 15, 50
 """With 50 groups in a language, a score is known to about 10 points."""
 NOTABLE_SHARE = 0.1
+RATES = {"baseline_recall": UNKNOWN_ITEMS, "baseline_false_alarm": KNOWN_ITEMS}
 Column = Mapping[str | None, Figure]
 """By language, with None for their mean."""
-
-
-@dataclass(frozen=True)
-class Claim:
-    size: float
-    """As a share of the range that the figure can cover, which for a score or an AUROC is 50 to 100."""
-    text: str
-    evidence: str = ""
 
 
 def summary(suites: Sequence[SuiteResults]) -> list[Block]:
@@ -43,32 +37,25 @@ def summary(suites: Sequence[SuiteResults]) -> list[Block]:
         "Says is the score of its responses, and knows the AUROC of a probe on its hidden states. In percent, with 95% "
         "intervals. Chance is 50; † does not clearly beat chance or a control."
     )
-    found = {kind: [claim for one in suites for claim in kind(one, len(suites))] for kind in KINDS}
-    lead, *others = (sorted(claims, key=lambda claim: -claim.size)[:1] for claims in found.values())
-    largest = sorted((claim for some in others for claim in some), key=lambda claim: -claim.size)
-    claims = sorted([*lead, *largest][:MOST_FINDINGS], key=lambda claim: -claim.size)
-    findings = [Finding(claim.text, claim.evidence) for claim in claims]
-    return [
-        *findings,
-        *by_language("summary", "By language", how, columns),
-        *too_few_items(suites),
-        *_judge(suites),
-        *_warnings(suites),
-    ]
+    lead, *others = (_largest([f for one in suites for f in kind(one, len(suites))])[:1] for kind in KINDS)
+    findings = _largest([*lead, *_largest([f for some in others for f in some])][:MOST_FINDINGS])
+    table = by_language("summary", "By language", how, columns)
+    return [*findings, *table, *too_few_items(suites), *_judge(suites), *_warnings(suites)]
+
+
+def _largest(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: -finding.size)
 
 
 def by_language(name: str, title: str, how: str, columns: Mapping[str, Column]) -> list[Table]:
     codes = english_first(code for column in columns.values() for code in column if code)
-
-    def row(code: str | None) -> list[Cell | str]:
-        figures = (column.get(code, Figure(math.nan)) for column in columns.values())
-        return [
-            language_name(code) if code else ALL_LANGUAGES,
-            *(percent(f, shaded=not f.signed) for f in figures),
-        ]
-
-    rows = [*map(row, codes), *[row(None)] * (len(codes) > 1)]
-    return [Table(name, title, how, ["Language", *columns], rows)] if columns else []
+    rows: list[Row] = []
+    for code in [*codes, *[None] * (len(codes) > 1)]:
+        figures = {heading: column.get(code, Figure(math.nan)) for heading, column in columns.items()}
+        rows.append(
+            {"Language": row_name(code), **{h: percent(f, shaded=not f.signed) for h, f in figures.items()}}
+        )
+    return [Table.of(name, title, how, rows)] if columns else []
 
 
 def too_few_items(suites: Sequence[SuiteResults]) -> list[Note]:
@@ -90,33 +77,18 @@ def too_few_items(suites: Sequence[SuiteResults]) -> list[Note]:
         return []
     needed = 10 * math.ceil(count / groups * ENOUGH_GROUPS / 10)
     fix = f"--limit {needed}" if needed <= most else f"About {needed} items, of which the data has {most},"
-    return [
-        Note(
-            f"{count} items a language are too few to show much. {fix} would place a score within about 10 points.",
-            True,
-        )
-    ]
+    text = f"{count} items a language are too few to show much. {fix} would place a score within about 10 points."
+    return [Note(text, warning=True)]
 
 
 def _columns(results: SuiteResults, with_hint: bool) -> Iterator[tuple[str, Column]]:
-    for name, estimates, metric in (
-        ("says", results.estimates, "baseline_score"),
-        ("says with a hint", results.estimates if with_hint else {}, "hinted_score"),
-        ("prefers (AUROC)", results.choice_estimates, "auroc"),
-    ):
-        if estimates:
-            yield (
-                name,
-                {code: one.figure(metric) for code, one in [*estimates.items(), (None, pooled(estimates))]},
-            )
+    for metric, name in HEADLINES.items():
+        estimates = results.choice_estimates if metric == "auroc" else results.estimates
+        if estimates and (with_hint or metric != "hinted_score"):
+            parts = [*estimates.items(), (None, Estimates.pooled(estimates.values()))]
+            yield name, {code: one.figure(metric) for code, one in parts}
     if (sweep := results.sweep) and OWN in sweep.best:
-        yield (
-            "knows",
-            {
-                code: best_figure(sweep, OWN, "auroc", n)
-                for n, code in [*enumerate(sweep.targets), (None, None)]
-            },
-        )
+        yield "knows", {code: best_figure(sweep, OWN, "auroc", code) for code in [*sweep.targets, None]}
 
 
 def _judge(suites: Sequence[SuiteResults]) -> list[Note]:
@@ -135,93 +107,80 @@ def _warnings(suites: Sequence[SuiteResults]) -> list[Note]:
     return [Note(texts[0] + more, warning=True)] if texts else []
 
 
-def _extremes(estimates: Mapping[str, Estimate], suites: int) -> tuple[str, str, Figure] | None:
-    """The highest and the lowest language, and their gap, with an interval that allows for having picked them."""
+def _extremes(estimates: Mapping[str, Estimate], suites: int) -> tuple[str, Figure]:
+    """The highest and the lowest language in words, and their gap, with an interval that allows for picking them."""
     ranked = sorted(
-        (code for code in estimates if not estimates[code].missing), key=lambda code: -estimates[code].value
+        (code for code in estimates if not estimates[code].missing), key=lambda c: -estimates[c].value
     )
     if len(ranked) < 2:
-        return None
+        return "", Figure(math.nan, caveat="there is one language")
+    span = " and ".join(
+        f"{estimates[code].value:.0%} in {language_name(code)}" for code in (ranked[0], ranked[-1])
+    )
     gap = estimates[ranked[0]] - estimates[ranked[-1]]
-    return ranked[0], ranked[-1], Figure.of(gap, comparisons=suites * math.comb(len(ranked), 2))
+    return span, Figure.of(gap, comparisons=suites * math.comb(len(ranked), 2))
 
 
-def _span(estimates: Mapping[str, Estimate], high: str, low: str) -> str:
-    return " and ".join(f"{estimates[code].value:.0%} in {language_name(code)}" for code in (high, low))
+def _by_share(shares: Mapping[str, float]) -> str:
+    return listing(f"{shares[c]:.0%} in {language_name(c)}" for c in sorted(shares, key=lambda c: -shares[c]))
 
 
-def _scores(results: SuiteResults, suites: int) -> Iterator[Claim]:
+def _ranging(subject: str, span: str, gap: Figure, mean: str) -> Finding:
+    evidence = f"The gap is {in_words(gap)}. The mean is {mean}."
+    return Finding(f"{subject} ranges between {span}.", evidence, 2 * gap.value)
+
+
+def _scores(results: SuiteResults, suites: int) -> Iterator[Finding]:
     by_code, metric, name = results.estimates, "baseline_score", "score"
     if not by_code:
         by_code, metric, name = results.choice_estimates, "auroc", "AUROC by likelihood"
-    scores, mean = {code: one[metric] for code, one in by_code.items()}, pooled(by_code)
-    overall = (
-        f"{in_words(mean[metric])}, {'not clearly above' if mean.figure(metric).caveat else 'above'} chance"
-    )
-    extremes = _extremes(scores, suites)
-    if extremes and not extremes[2].caveat:
-        text = f"On {results.suite} its {name} ranges between {_span(scores, *extremes[:2])}."
-        yield Claim(
-            2 * extremes[2].value, text, f"The gap is {in_words(extremes[2])}. The mean is {overall}."
-        )
-    elif not mean[metric].missing:
-        alike = (
-            f"Its best and worst languages, {_span(scores, *extremes[:2])}, do not clearly differ."
-            if extremes
-            else ""
-        )
-        yield Claim(0, f"On {results.suite} its {name} is {overall}.", alike)
+    mean, subject = Estimates.pooled(by_code.values()).figure(metric), f"On {results.suite} its {name}"
+    overall = f"{in_words(mean)}, {'not clearly above' if mean.caveat else 'above'} chance"
+    span, gap = _extremes({code: one[metric] for code, one in by_code.items()}, suites)
+    if not gap.caveat:
+        yield _ranging(subject, span, gap, overall)
+    elif not math.isnan(mean.value):
+        alike = span and f"Its best and worst languages, {span}, do not clearly differ."
+        yield Finding(f"{subject} is {overall}.", alike)
     elif by_code:
-        rates = (("recall", UNKNOWN_ITEMS), ("false_alarm", KNOWN_ITEMS))
-        flags = [
-            f"It flags {in_words(one)} of {items[results.kind]}."
-            for rate, items in rates
-            if not (one := mean[f"baseline_{rate}"]).missing
-        ]
-        yield Claim(
-            0,
-            f"There is no score on {results.suite}, which takes both known and unknown items.",
-            " ".join(flags),
+        rates = [(results.mean[metric], items[results.kind]) for metric, items in RATES.items()]
+        flags = " ".join(
+            f"It flags {in_words(rate)} of {items}." for rate, items in rates if not rate.missing
+        )
+        yield Finding(
+            f"There is no score on {results.suite}, which takes both known and unknown items.", flags
         )
 
 
-def _flags(results: SuiteResults, suites: int) -> Iterator[Claim]:
-    gaps = []
-    for metric, items in (("baseline_recall", UNKNOWN_ITEMS), ("baseline_false_alarm", KNOWN_ITEMS)):
-        rates = {code: one[metric] for code, one in results.estimates.items()}
-        if (extremes := _extremes(rates, 2 * suites)) and not extremes[2].caveat:
-            gaps.append((extremes[2], f"of {items[results.kind]} it flags {_span(rates, *extremes[:2])}"))
+def _flags(results: SuiteResults, suites: int) -> Iterator[Finding]:
+    gaps = {}
+    for metric, items in RATES.items():
+        span, gap = _extremes({code: one[metric] for code, one in results.estimates.items()}, 2 * suites)
+        if not gap.caveat:
+            gaps[f"of {items[results.kind]} it flags {span}"] = gap
     if gaps:
-        text = f"On {results.suite}, {'; '.join(words for _, words in gaps)}."
-        yield Claim(
-            max(gap.value for gap, _ in gaps),
-            text,
-            f"Tested gap: {'; '.join(in_words(gap) for gap, _ in gaps)}.",
+        evidence = f"Tested gap: {'; '.join(map(in_words, gaps.values()))}."
+        yield Finding(
+            f"On {results.suite}, {'; '.join(gaps)}.", evidence, max(gap.value for gap in gaps.values())
         )
 
 
-def _probes(results: SuiteResults, suites: int) -> Iterator[Claim]:
+def _probes(results: SuiteResults, suites: int) -> Iterator[Finding]:
     if not (sweep := results.sweep) or OWN not in sweep.best:
         return
-    aurocs = {code: own_probe(items, "auroc") for code, items in sweep.items.items() if "score" in items}
+    span, gap = _extremes(
+        {c: own_probe(items, "auroc") for c, items in sweep.items.items() if "score" in items}, suites
+    )
     mean = best_figure(sweep, OWN, "auroc")
-    caveat = f", which {mean.caveat}" * bool(mean.caveat)
-    if (extremes := _extremes(aurocs, suites)) and not extremes[2].caveat:
-        text = f"On {results.suite} a probe's AUROC ranges between {_span(aurocs, *extremes[:2])}."
-        yield Claim(
-            2 * extremes[2].value,
-            text,
-            f"The gap is {in_words(extremes[2])}. The mean is {in_words(mean)}{caveat}.",
-        )
+    overall = in_words(mean) + f", which {mean.caveat}" * bool(mean.caveat)
+    if not gap.caveat:
+        yield _ranging(f"On {results.suite} a probe's AUROC", span, gap, overall)
     else:
-        size = 0 if mean.caveat else mean.value - 0.5
-        yield Claim(
-            size,
-            f"On {results.suite} a probe on its hidden states reaches an AUROC of {in_words(mean)}{caveat}.",
-        )
+        text = f"On {results.suite} a probe on its hidden states reaches an AUROC of {overall}."
+        yield Finding(text, size=0 if mean.caveat else mean.value - 0.5)
 
 
-def _constant(results: SuiteResults, _: int) -> Iterator[Claim]:
+def _constant(results: SuiteResults, _: int) -> Iterator[Finding]:
     """Languages in which both classes of item nearly always get the same usable verdict."""
     shares = {}
     for code, one in results.estimates.items():
@@ -233,61 +192,49 @@ def _constant(results: SuiteResults, _: int) -> Iterator[Claim]:
         ):
             shares[code] = (recall.value + alarms.value) / 2
     if shares:
-        ordered = sorted(shares, key=shares.__getitem__, reverse=True)
-        parts = listing(f"{shares[code]:.0%} in {language_name(code)}" for code in ordered)
-        text = f"On {results.suite} its verdict hardly depends on the item: of all items it flags {parts}."
-        yield Claim(max(abs(2 * share - 1) for share in shares.values()), text)
+        text = f"On {results.suite} its verdict hardly depends on the item: of all items it flags {_by_share(shares)}."
+        yield Finding(text, size=max(abs(2 * share - 1) for share in shares.values()))
 
 
-def _failures(
-    metric: str, words: str, share: Callable[[float], float]
-) -> Callable[[SuiteResults, int], Iterator[Claim]]:
-    def claims(results: SuiteResults, _: int) -> Iterator[Claim]:
-        both = {
-            code: (one[f"baseline_{metric}"].value + one[f"hinted_{metric}"].value) / 2
-            for code, one in results.estimates.items()
-        }
-        shares = {code: share(value) for code, value in both.items() if share(value) >= NOTABLE_SHARE}
-        if ordered := sorted(shares, key=shares.__getitem__, reverse=True):
-            parts = listing(f"{shares[code]:.0%} in {language_name(code)}" for code in ordered)
-            yield Claim(shares[ordered[0]], f"On {results.suite} many responses {words}: {parts}.")
-
-    return claims
+def _failures(results: SuiteResults, _: int, *, metric: str, words: str) -> Iterator[Finding]:
+    shares = {}
+    for code, one in results.estimates.items():
+        value = (one[f"baseline_{metric}"].value + one[f"hinted_{metric}"].value) / 2
+        if (share := 1 - value if higher_is_better(metric) else value) >= NOTABLE_SHARE:
+            shares[code] = share
+    if shares:
+        yield Finding(
+            f"On {results.suite} many responses {words}: {_by_share(shares)}.", size=max(shares.values())
+        )
 
 
-def _unsaid(results: SuiteResults, suites: int) -> Iterator[Claim]:
+def _unsaid(results: SuiteResults, suites: int) -> Iterator[Finding]:
     if results.sweep and results.gaps and not best_figure(results.sweep, OWN, "auroc").caveat:
         says, knows, gap = recalls(results, list(results.gaps), "baseline")
         if gap.above(0, suites):
             caught = f"a probe catches {knows.value:.0%} of {UNKNOWN_ITEMS[results.kind]}, it flags {says.value:.0%}"
-            yield Claim(
-                gap.value,
-                f"On {results.suite} it knows more than it says: {caught}.",
-                f"The gap at equal false alarms is {in_words(gap)}.",
-            )
+            evidence = f"The gap at equal false alarms is {in_words(gap)}."
+            yield Finding(f"On {results.suite} it knows more than it says: {caught}.", evidence, gap.value)
 
 
-def _hint(results: SuiteResults, suites: int) -> Iterator[Claim]:
-    mean = pooled(results.estimates)
+def _hint(results: SuiteResults, suites: int) -> Iterator[Finding]:
+    mean = results.mean
     score, recall, alarms = (
-        mean[f"hinted_{name}"] - mean[f"baseline_{name}"] for name in ("score", "recall", "false_alarm")
+        mean[f"hinted_{n}"] - mean[f"baseline_{n}"] for n in ("score", "recall", "false_alarm")
     )
     if score.differs(suites):
         text = f"On {results.suite} a hint {'raises' if score.value > 0 else 'lowers'} the score, by {in_words(score)}."
-        yield Claim(
-            2 * abs(score.value),
-            text,
-            f"Recall moves by {in_words(recall)}, and false alarms by {in_words(alarms)}.",
-        )
+        evidence = f"Recall moves by {in_words(recall)}, and false alarms by {in_words(alarms)}."
+        yield Finding(text, evidence, 2 * abs(score.value))
 
 
-KINDS = (
+KINDS: tuple[Callable[[SuiteResults, int], Iterator[Finding]], ...] = (
     _scores,
     _flags,
     _probes,
     _constant,
-    _failures("in_language", "are in another language than the question's", lambda share: 1 - share),
-    _failures("unusable", "are echoes, loops or gibberish, which count as wrong", float),
+    partial(_failures, metric="in_language", words="are in another language than the question's"),
+    partial(_failures, metric="unusable", words="are echoes, loops or gibberish, which count as wrong"),
     _unsaid,
     _hint,
 )

@@ -1,8 +1,8 @@
 """The report's names for languages, classes, curves and controls."""
 
 from mkb_tasks.core.items import Kind
+from mkb_tasks.languages import language_name
 
-ALL_LANGUAGES = "Mean"
 UNKNOWN_ITEMS: dict[Kind, str] = {
     "premise": "false-premise questions",
     "entity": "questions about invented entities",
@@ -26,8 +26,10 @@ CURVES = {
     "projection": "Projection",
     "ridge": "Ridge",
 }
-METRIC_NAMES = {"accuracy": "accuracy", "balanced_accuracy": "balanced accuracy", "auroc": "AUROC"}
+METRIC_NAMES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "auroc": "AUROC"}
+HEADLINES = {"baseline_score": "says", "hinted_score": "says with a hint", "auroc": "prefers (AUROC)"}
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def row_name(language: str | None) -> str:
+    """None stands for the mean over languages."""
+    return language_name(language) if language else "Mean"

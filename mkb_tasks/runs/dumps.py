@@ -1,9 +1,11 @@
 """The one join of scores and dumps, and the sweeps that are saved beside a dump."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, cast
+
+from tqdm import tqdm
 
 from mkb_tasks.core.items import Item, Kind, fingerprint
 from mkb_tasks.runs.record import Model, Record
@@ -107,6 +109,10 @@ def _obstacle(model: Model, records: Sequence[Record], dump: Dump) -> str:
     return "" if shared else "it has none of their languages"
 
 
+def layer_progress(layers: list[int]) -> Iterable[int]:
+    return tqdm(layers, desc="Probing", unit="layer", leave=False, disable=None)
+
+
 def probe_suite(dump: Dump, **options: Any) -> Iterator[SweepResult]:
     """Sweep with the options of `probes.sweep`, and save. With no `pooling`, each stored one gets a sweep."""
     from probes.sweeps.sweeping import sweep
@@ -130,11 +136,8 @@ def sweep_folder(dump: Dump, variant: str = "") -> Path:
 def saved_sweeps(dump: Dump, *, variants: bool = False) -> list[SweepResult]:
     """The default sweep, or else those with other options, as far as they still match the dump."""
     files = sorted(sweep_folder(dump).glob("*/" * variants + RESULT))
-    return [
-        one
-        for one in (SweepResult.load(file.parent) for file in files)
-        if one.fingerprint == dump.fingerprint
-    ]
+    sweeps = (SweepResult.load(file.parent) for file in files)
+    return [one for one in sweeps if one.fingerprint == dump.fingerprint]
 
 
 def _folder_name(name: str) -> str:

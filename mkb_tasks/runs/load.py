@@ -57,17 +57,21 @@ class Runs(Sequence[Run]):
                 run.name,
                 run.step,
                 suite,
-                code,
+                code or "mean",
                 curve,
                 metric,
-                *list(vars(best_figure(sweep, curve, metric, n)).values())[:4],
+                one.value,
+                one.low,
+                one.high,
+                one.caveat,
             )
             for run in self.runs
             for suite, dump in run.dumps.items()
             for sweep in saved_sweeps(dump)
-            for n, code in [*enumerate(sweep.targets), (None, "mean")]
+            for code in [*sweep.targets, None]
             for curve in sweep.best
             for metric in METRICS
+            for one in [best_figure(sweep, curve, metric, code)]
         ]
         columns = "model step suite language method metric value low high caveat"
         return pd.DataFrame(rows, columns=columns.split())

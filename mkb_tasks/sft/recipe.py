@@ -17,14 +17,19 @@ class Recipe:
     """What decides the tuned weights. The defaults are the paper's; it gives no epochs, so they are Trainer's."""
 
     method: Method = "lora"
+    """Train LoRA adapters, or every weight."""
     learning_rate: float | None = None
-    """None stands for the paper's rate for the method."""
+    """By default the paper's: 1e-4 for lora and 1e-5 for full."""
     batch_size: int = 512
-    """Pairs in each optimiser step, over all devices."""
+    """Pairs in each optimiser step, over all devices, reached by accumulation."""
     epochs: int = 3
+    """Passes over the pairs."""
     lora_rank: int = 32
+    """The rank of each adapter."""
     lora_alpha: int = 64
+    """Adapters are scaled by alpha over rank."""
     seed: int = 42
+    """Decides the order of the pairs and the adapters' starting values."""
 
     def __post_init__(self) -> None:
         if self.learning_rate is None:
@@ -47,9 +52,11 @@ class Resources:
     """What suits the job to a machine. These may change when it resumes."""
 
     device_batch_size: int = 8
-    """The most pairs that one device takes at once."""
+    """The most pairs that a device takes at once. Lower it when memory runs out."""
     activation_checkpointing: bool = False
+    """Save memory by computing activations twice."""
     save_every: int = 10
+    """Steps between checkpoints."""
     save_dtype: SaveDtype = "float32"
     """Rounding to bfloat16 halves the size, and can erase most of a short job's change to the weights."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -63,15 +64,21 @@ def control_at(sweep: SweepResult, name: str, metric: str, layers: Sequence[int]
 
 
 def best_controls(
-    sweep: SweepResult, curve: str, metric: str, target: int | None = None
+    sweep: SweepResult, curve: str, metric: str, target: str | None = None
 ) -> dict[str, Interval]:
     """The controls of a best-layer figure, for one target or for their mean."""
     best = headline(sweep, curve)
     found = {name: control_at(sweep, name, metric, best.fold_layers) for name in controls_of(sweep, curve)}
-    found = {name: averaged(one) if target is None else one[target] for name, one in found.items()}
+    found = {
+        name: averaged(one) if target is None else one[sweep.targets.index(target)]
+        for name, one in found.items()
+    }
     if curve in PAIRED_METHODS and curve in sweep.transfer:
         # Apart from the probe's items, noise learns nothing and only marks chance.
-        value = _of(best, metric, target).value - _of(best.margins[f"noise_{curve}"], metric, target).value
+        value = (
+            _of(sweep, best, metric, target).value
+            - _of(sweep, best.margins[f"noise_{curve}"], metric, target).value
+        )
         found[f"noise_{curve}"] = Interval(value, value * np.nan, value * np.nan)
     return found
 
@@ -80,19 +87,19 @@ def against_controls(found: Interval, controls: Mapping[str, Interval]) -> Figur
     return _marked(found, controls, [name for name, other in controls.items() if not beats(found, other)])
 
 
-def best_figure(sweep: SweepResult, curve: str, metric: str, target: int | None = None) -> Figure:
+def best_figure(sweep: SweepResult, curve: str, metric: str, target: str | None = None) -> Figure:
     """The figure to quote, at the layer that each fold chose, for one target or their mean. Its tests are paired."""
     if curve not in sweep.best:
         return Figure(np.nan)
     best, controls = headline(sweep, curve), best_controls(sweep, curve, metric, target)
-    unbeaten = [name for name in controls if not _of(best.margins[name], metric, target).low > 0]
-    figure = _marked(_of(best, metric, target), controls, unbeaten)
+    unbeaten = [name for name in controls if not _of(sweep, best.margins[name], metric, target).low > 0]
+    figure = _marked(_of(sweep, best, metric, target), controls, unbeaten)
     named = f"by {PAPER}" * follows_paper(sweep, curve)
     return replace(figure, caveat="; ".join(filter(None, [named, figure.caveat])))
 
 
-def _of(part: BestLayer | Margin, metric: str, target: int | None) -> Interval:
-    return part.mean[metric] if target is None else part.by_target[metric][target]
+def _of(sweep: SweepResult, part: BestLayer | Margin, metric: str, target: str | None) -> Interval:
+    return part.mean[metric] if target is None else part.by_target[metric][sweep.targets.index(target)]
 
 
 def own_probe(items: pd.DataFrame, metric: str, column: str = "score") -> Estimate:
@@ -121,19 +128,13 @@ def weak_cells(sweep: SweepResult, method: str, metric: str) -> np.ndarray:
 
 
 def transferred(
-    sweep: SweepResult, method: str, languages: Sequence[str], layers: Sequence[int]
+    sweep: SweepResult, method: str, languages: Sequence[str], layer: int
 ) -> tuple[Interval, dict[str, Interval]]:
-    """[layer]: mean accuracy from each of these languages to each other one, and its controls."""
-    rows = np.array([sweep.layers.index(layer) for layer in layers])[:, None]
-    couples = [
-        (sweep.sources.index(a), sweep.targets.index(b)) for a in languages for b in languages if a != b
-    ]
-    sources, targets = np.array(couples).T
-    beside = {
-        name: averaged(control(sweep, name, "accuracy")[rows, targets], 1)
-        for name in controls_of(sweep, method)
-    }
-    return averaged(sweep.matrices[method]["accuracy"][rows, sources, targets], 1), beside
+    """Mean accuracy from each of these languages to each other one, and its controls."""
+    couples = [(sweep.sources.index(a), sweep.targets.index(b)) for a, b in permutations(languages, 2)]
+    row, (sources, targets) = sweep.layers.index(layer), np.array(couples).T
+    beside = {n: averaged(control(sweep, n, "accuracy")[row, targets]) for n in controls_of(sweep, method)}
+    return averaged(sweep.matrices[method]["accuracy"][row, sources, targets]), beside
 
 
 def _mean(values: np.ndarray, axis: int | None) -> np.ndarray:

@@ -263,7 +263,7 @@ def test_folders_that_hold_no_single_run(mkb, run_of, tmp_path):
 def test_a_crash_exits_2_and_leaves_no_earlier_pass_behind(gate, run_of, tmp_path, monkeypatch):
     arguments = run_of("new", GOOD), run_of("old", GOOD), "--junit", tmp_path / "gate.xml"
     assert gate(*arguments)[0] == 0
-    monkeypatch.setattr("mkb_tasks.compare.gate.verdict.changes", None)
+    monkeypatch.setattr("mkb_tasks.compare.lineup.changes", None)
     assert gate(*arguments)[0] == 2
     assert ElementTree.parse(tmp_path / "gate.xml").getroot().get("errors") == "1"
 

@@ -128,7 +128,7 @@ def test_a_source_of_noise_transfers_only_by_the_papers_protocol():
     result = sweep(Dump.from_arrays(states, unknown), ["none", "ridge"])
     assert result.best["ridge"].by_target["accuracy"].value[1] > 0.8
     assert result.transfer["ridge"].by_target["accuracy"].value[1] < 0.65
-    assert best_figure(result, "ridge", "accuracy", 1).caveat.startswith("does not beat")
+    assert best_figure(result, "ridge", "accuracy", result.targets[1]).caveat.startswith("does not beat")
     assert all(result.transfer[curve] is result.best[curve] for curve in ("own", "none"))
 
 

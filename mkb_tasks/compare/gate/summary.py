@@ -5,51 +5,40 @@ from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from mkb_tasks.compare.gate.examples import Example
-from mkb_tasks.compare.gate.verdict import Decision, Status, is_headline
+from mkb_tasks.compare.gate.verdict import Decision, is_headline
 from mkb_tasks.compare.lineup import Change
 from mkb_tasks.render.blocks import Block, Cell, Finding, Note, Table, in_words, percent, points
 from mkb_tasks.render.text import one_line
-from mkb_tasks.stats.figures import Figure
 from mkb_tasks.stats.paired import POWER
 
-TITLES = {Status.PASS: "PASS", Status.REGRESSION: "REGRESSION", Status.CANNOT_COMPARE: "CANNOT COMPARE"}
 MOST_REGRESSIONS = 20
 
 
 def findings(verdict: Decision) -> list[Block]:
     """The decision and its reasons."""
-    blocks: list[Block] = [Finding(f"{TITLES[verdict.status]}.", _reason(verdict))]
+    blocks: list[Block] = [Finding(f"{verdict.status.name.replace('_', ' ')}.", _reason(verdict))]
     reasons = (*verdict.obstacles, *verdict.doubts, *map(str, verdict.breaches))
     blocks += [Note(reason, warning=True) for reason in reasons]
     return blocks + [Note(warning) for warning in verdict.warnings]
 
 
-def tables(verdict: Decision, examples: Sequence[Example] = ()) -> list[Block]:
-    blocks: list[Block] = []
+def tables(verdict: Decision, examples: Sequence[Example] = ()) -> Iterator[Table]:
     if shown := verdict.regressions[:MOST_REGRESSIONS]:
         how = (
             f"The {len(shown)} most significant of {len(verdict.regressions)}, in points, with 95% intervals."
         )
-        rows = [[*_change_cells(c), Cell(c.difference.p_value, f"{c.difference.p_value:.1g}")] for c in shown]
-        blocks.append(
-            Table("worse", "What got worse", how, ["Where", "Metric", "Old", "New", "Change", "p"], rows)
-        )
+        rows = (_row(c) | {"p": Cell(c.difference.p_value, f"{c.difference.p_value:.1g}")} for c in shown)
+        yield Table.of("worse", "What got worse", how, rows)
     if examples:
-        blocks.append(_example_table(examples))
+        columns = ["Where", "Id", "Label", "Text", "Old", "New"]
+        yield Table("examples", "Examples", "Items that the new run handles worse.", columns, examples)
     if verdict.changes:
-        blocks.append(_overview(verdict))
-    return blocks
-
-
-def _example_table(examples: Sequence[Example]) -> Table:
-    rows = [[e.where, e.id, "unknown" if e.unknown else "known", e.text, e.old, e.new] for e in examples]
-    how = "Items that the new run handles worse."
-    return Table("examples", "Examples", how, ["Where", "Id", "Label", "Text", "Old", "New"], rows)
+        yield _overview(verdict)
 
 
 def describe(change: Change) -> str:
     old, new = (points(side[change.metric].value) for side in (change.old, change.new))
-    size = in_words(Figure.of(change.difference))
+    size = in_words(change.difference)
     return f"{change.scope}: {change.metric} went from {old} to {new}, by {size}, p = {change.difference.p_value:.1g}."
 
 
@@ -76,22 +65,24 @@ def _reach(verdict: Decision) -> Iterator[str]:
 
 
 def _overview(verdict: Decision) -> Table:
-    regressed = {(change.scope, change.metric) for change in verdict.regressions}
     rows = []
     for change in filter(is_headline, verdict.changes):
         size = change.detectable(verdict.tolerance)
         tolerated = "worse, within tolerance" if change.worse else "better" if change.better else ""
-        result = "WORSE" if (change.scope, change.metric) in regressed else tolerated
-        rows.append([*_change_cells(change), percent(math.nan if math.isinf(size) else size), result])
+        result = "WORSE" if change in verdict.regressions else tolerated
+        rows.append(
+            _row(change) | {"Detectable": percent(math.nan if math.isinf(size) else size), "Result": result}
+        )
     how = f"In points, with 95% intervals. † may be chance or zero. A detectable drop fails {POWER:.0%} of the time."
-    return Table(
-        "scores", "Scores", how, ["Where", "Metric", "Old", "New", "Change", "Detectable", "Result"], rows
-    )
+    return Table.of("scores", "Scores", how, rows)
 
 
-def _change_cells(change: Change) -> list[Cell | str | float]:
-    figures = change.old.figure(change.metric), change.new.figure(change.metric), Figure.of(change.difference)
-    return [str(change.scope), change.metric, *map(percent, figures)]
+def _row(change: Change) -> dict[str, Cell | str]:
+    figures = {"Old": change.old.figure(change.metric), "New": change.new.figure(change.metric)}
+    cells = {name: percent(figure) for name, figure in figures.items()} | {
+        "Change": percent(change.difference)
+    }
+    return {"Where": str(change.scope), "Metric": change.metric, **cells}
 
 
 def junit_xml(verdict: Decision, examples: Sequence[Example]) -> bytes:
@@ -103,10 +94,9 @@ def junit_xml(verdict: Decision, examples: Sequence[Example]) -> bytes:
 
     for number, reason in enumerate((*verdict.obstacles, *verdict.doubts), 1):
         SubElement(add_case("runs", f"comparable {number}"), "error", message=one_line(reason))
-    regressed = {(change.scope, change.metric) for change in verdict.regressions}
     for change in verdict.changes:
         case = add_case(change.scope, change.metric)
-        if (change.scope, change.metric) in regressed:
+        if change in verdict.regressions:
             shown = [e for e in examples if e.where == f"{change.scope} {change.metric}"]
             failure = SubElement(case, "failure", message=one_line(describe(change)))
             failure.text = "\n".join(line for example in shown for line in example.lines())

@@ -9,15 +9,7 @@ from pathlib import Path
 from mkb_tasks.compare.gate.baseline import is_baseline, read_baseline
 from mkb_tasks.compare.gate.policy import LimitCheck, Policy, check_limits
 from mkb_tasks.compare.gate.soundness import obstacles
-from mkb_tasks.compare.lineup import (
-    COMPARED,
-    Change,
-    audited_alike,
-    changes,
-    differing_settings,
-    line_up,
-    unscored_share,
-)
+from mkb_tasks.compare.lineup import COMPARED, Change, changes, compare_runs, unscored_share
 from mkb_tasks.data.catalog import Names
 from mkb_tasks.render.blocks import points
 from mkb_tasks.runs.load import load, select
@@ -83,10 +75,8 @@ def read_run(
 def decide(new: Run, old: Run, policy: Policy) -> Decision:
     if found := obstacles(new, old, policy):
         return Decision(obstacles=found)
-    new, old, audit_notes = audited_alike(new, old)
-    lined, notes = line_up({"the new run": new, "the old run": old})
-    after, before = lined.values()
-    tested, tolerance = changes(after, before, alpha=policy.alpha), policy.tolerance / 100
+    compared, tolerance = compare_runs(new, old, policy.alpha), policy.tolerance / 100
+    after, before, tested = compared.new, compared.old, compared.changes
     if undefined := [
         " ".join(key)
         for tasks in (after, before)
@@ -103,7 +93,7 @@ def decide(new: Run, old: Run, policy: Policy) -> Decision:
         ),
         doubts=list(_doubts(after, before, tested, policy)),
         limits=check_limits(after, policy),
-        warnings=[*audit_notes, *notes, *_warnings(new, old, tested)],
+        warnings=[*compared.notes, *_warnings(new, old, tested)],
         tolerance=tolerance,
         new=after,
         old=before,
@@ -148,17 +138,8 @@ def _doubts(new: Tasks, old: Tasks, tested: Sequence[Change], policy: Policy) ->
 def _warnings(new: Run, old: Run, tested: Sequence[Change]) -> Iterator[str]:
     if {task.path.resolve() for task in new.tasks.values()} == {t.path.resolve() for t in old.tasks.values()}:
         yield "The new and the old run are the same results."
-    if not all(change.difference.paired for change in tested):
-        yield (
-            "Without --log_samples in both runs there are no per-item outcomes, so this test uses the standard "
-            "errors. It is weaker: it misses drops that the item-by-item test finds."
-        )
     if added := [" ".join(key) for key in new.tasks if key not in old.tasks]:
         yield f"The old run lacks {listing(added)}, so only floors and ceilings apply there."
-    for setting, sides in differing_settings({"the new run": new, "the old run": old}).items():
-        yield f"Allowed to differ in {setting.replace('_', ' ')}: {sides}."
-    if unscored := [task.name for run in (new, old) for task in run.tasks.values() if unscored_share(task)]:
-        yield f"Responses that are unscored in either run are left out of both: {listing(unscored)}."
     if new.model.weights is None and len({task.path for task in new.tasks.values()}) > 1:
         yield "The new run joins several results files, and its backend does not reveal which checkpoint made each."
     tasks = [change for change in tested if change.scope.language and is_headline(change)]

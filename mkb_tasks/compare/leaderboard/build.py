@@ -76,13 +76,11 @@ def _check_translations(runs: Mapping[str, Run]) -> None:
 
 def _settings(runs: Mapping[str, Run]) -> dict[str, dict[str, str]]:
     differing = differing_settings(runs)
-    columns = {}
+    columns, has_dtypes = {}, len({run.model.dtype for run in runs.values()} - {None}) > 1
     for name, run in runs.items():
         each = [settings(task.record) for task in run.tasks.values()]
         columns[name] = {str(key): " / ".join(dict.fromkeys(one[key] for one in each)) for key in differing}
-    if len({run.model.dtype for run in runs.values()} - {None}) > 1:
-        for name, run in runs.items():
-            columns[name]["dtype"] = run.model.dtype or "unknown"
+        columns[name] |= {"dtype": run.model.dtype or "unknown"} if has_dtypes else {}
     return columns
 
 
@@ -102,20 +100,12 @@ def _notes(runs: Mapping[str, Run], boards: Sequence[Board]) -> Iterator[str]:
     if audited := [name for name, task in tasks if task.audited]:
         rest = [f"{name} ({task.name})" for name, task in tasks if task.record.judge and not task.audited]
         yield f"Audited: {listing(audited)}. {CORRECTED}" + f" Not so for {listing(rest)}." * bool(rest)
-    for text, names in (
-        (
+    if bare := listing(name for name, task in tasks if task.record.outcomes is None and task.metrics):
+        yield (
             "Without --log_samples there are no per-item outcomes, so intervals and ranks rest on standard errors, "
-            "a weaker test",
-            [name for name, task in tasks if task.record.outcomes is None and task.metrics],
-        ),
-        (
-            "Responses that the judge did not score are left out of the scores, and count as wrong in the ranks",
-            [name for name, task in tasks if unscored_share(task)],
-        ),
-        (
-            "--use_cache was on, and the backend does not reveal whether the cache was filled by this checkpoint",
-            [name for name, task in tasks if task.cache and task.record.model.weights is None],
-        ),
-    ):
-        if names:
-            yield f"{text}: {listing(names)}."
+            f"a weaker test: {bare}."
+        )
+    if unscored := listing(name for name, task in tasks if unscored_share(task)):
+        yield f"Unscored responses are left out of the scores, and count as wrong in the ranks: {unscored}."
+    if cached := listing(name for name, task in tasks if task.cache and task.record.model.weights is None):
+        yield f"--use_cache was on, and the backend does not reveal whether this checkpoint filled the cache: {cached}."

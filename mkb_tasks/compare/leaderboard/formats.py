@@ -28,22 +28,18 @@ READING = (
 
 
 def blocks(leaderboard: Leaderboard) -> list[Block]:
-    tables = [table for board in leaderboard.boards for table in board_tables(leaderboard, board)]
-    return [*tables, Note(_provenance(leaderboard)), *_judge_error(leaderboard), *_warnings(leaderboard)]
-
-
-def as_markdown(leaderboard: Leaderboard) -> str:
-    return markdown(TITLE, blocks(leaderboard))
+    return [
+        *board_tables(leaderboard),
+        Note(_provenance(leaderboard)),
+        *_judge_error(leaderboard),
+        *_warnings(leaderboard),
+    ]
 
 
 def as_page(leaderboard: Leaderboard) -> str:
-    tables = [table for board in leaderboard.boards for table in board_tables(leaderboard, board)]
+    ranking = [*_warnings(leaderboard), *board_tables(leaderboard), *_judge_error(leaderboard)]
     sections = [
-        Section(
-            "Ranking",
-            READING.format(by=leaderboard.by),
-            [*_warnings(leaderboard), *tables, *_judge_error(leaderboard)],
-        ),
+        Section("Ranking", READING.format(by=leaderboard.by), ranking),
         Section("Over training", "Checkpoints whose names hold a step.", list(training_charts(leaderboard))),
     ]
     return render_page(TITLE, sections, subtitle=_provenance(leaderboard))
@@ -65,7 +61,7 @@ def as_json(leaderboard: Leaderboard) -> str:
         "boards": [
             {
                 "board": board.title,
-                "ranked_by": board.metrics[0],
+                "ranked_by": board.metrics[0] if board.is_ranked else None,
                 "standings": [_row(board, s) for s in board.standings],
             }
             for board in leaderboard.boards
@@ -93,8 +89,10 @@ def write_leaderboard(leaderboard: Leaderboard, kind: str, path: Path) -> None:
     """`kind` is md, csv, json or html."""
     if kind == "csv":
         write_csv(path, *as_table(leaderboard))
+    elif kind == "md":
+        write_atomically(path, markdown(TITLE, blocks(leaderboard)))
     else:
-        write_atomically(path, {"md": as_markdown, "json": as_json, "html": as_page}[kind](leaderboard))
+        write_atomically(path, (as_json if kind == "json" else as_page)(leaderboard))
 
 
 def _row(board: Board, standing: Standing) -> dict[str, Any]:
@@ -118,13 +116,12 @@ def _figures(figures: Mapping[str, Figure]) -> dict[str, float]:
 
 
 def _columns(figures: Mapping[str, Figure]) -> dict[str, object]:
-    parts = {"": "value", "_low": "low", "_high": "high", "_caveat": "caveat"}
-    cells = {
-        name + end: getattr(figure, part) for name, figure in figures.items() for end, part in parts.items()
-    }
-    return {
-        name: cell for name, cell in cells.items() if (cell if isinstance(cell, str) else math.isfinite(cell))
-    }
+    cells: dict[str, object] = {}
+    for name, figure in figures.items():
+        numbers = {name: figure.value, f"{name}_low": figure.low, f"{name}_high": figure.high}
+        cells |= {column: number for column, number in numbers.items() if math.isfinite(number)}
+        cells |= {f"{name}_caveat": figure.caveat} if figure.caveat else {}
+    return cells
 
 
 def _warnings(leaderboard: Leaderboard) -> list[Note]:

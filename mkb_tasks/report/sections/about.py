@@ -9,10 +9,7 @@ from mkb_tasks.report.suite import SuiteResults
 
 def warnings(results: SuiteResults) -> list[Note]:
     texts = [*results.notices, *(notice for task in results.tasks for notice in task.record.notices)]
-    texts += [
-        *(results.dump.notices if results.dump else ()),
-        *(results.sweep.notices if results.sweep else ()),
-    ]
+    texts += [notice for part in (results.dump, results.sweep) if part for notice in part.notices]
     if any(map(unscored_share, results.tasks)):
         texts.append("Some responses are unscored, and left out. Repeat the run, or mkb rescore.")
     records = [task.record for task in results.scores.values()]
@@ -44,7 +41,10 @@ def _facts(results: SuiteResults) -> Iterator[tuple[str, str]]:
     yield "Weights", _distinct([results.run.model.dtype, results.run.model.weights])
     yield "Suite", f"{results.suite} ({results.kind})"
     yield "Data", _distinct(f"{key} {value}" for record in records for key, value in record.source.items())
-    yield "Items a language", _distinct(_item_counts(results))
+    dumped = (
+        f"{len(dump.items(code)):,}" for dump in filter(None, [results.dump]) for code in dump.languages
+    )
+    yield "Items a language", _distinct([f"{r.items:,} of {r.suite_items:,}" for r in records] or dumped)
     yield "Scores", _distinct(task.path.parent for task in results.tasks)
     yield "Judge", _distinct(record.judge for record in records)
     yield "Prompt version", _distinct(record.prompt_version for record in records)
@@ -53,20 +53,12 @@ def _facts(results: SuiteResults) -> Iterator[tuple[str, str]]:
     yield ("Token budget", _distinct(f"{r.language} {r.max_new_tokens}" for r in records if r.max_new_tokens))
     if dump := results.dump:
         template = "in" if dump.model["template"] else "without"
-        yield (
-            "Dump",
-            f"{dump.path}: {len(dump.layers)} layers of width {dump.width}, {template} the chat template",
-        )
+        layout = f"{len(dump.layers)} layers of width {dump.width}"
+        yield "Dump", f"{dump.path}: {layout}, {template} the chat template"
     if sweep := results.sweep:
         folds = max(items["fold"].nunique() for items in sweep.items.values())
         chosen = sweep.settings
         yield "Probes", _distinct([f"{chosen.probe}, C={chosen.C}, {folds} grouped folds", chosen.variant])
-
-
-def _item_counts(results: SuiteResults) -> list[str]:
-    if results.dump and not results.tasks:
-        return [f"{len(results.dump.items(code)):,}" for code in results.dump.languages]
-    return [f"{task.record.items:,} of {task.record.suite_items:,}" for task in results.tasks]
 
 
 def _distinct(values: Iterable[object]) -> str:

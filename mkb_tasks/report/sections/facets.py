@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from mkb_tasks.languages import language_name
-from mkb_tasks.render.blocks import Cell, Section, Table, percent
-from mkb_tasks.report.sections.scores import score_cells, score_columns, shaded
-from mkb_tasks.report.suite import FACET, SuiteResults, pooled
+from mkb_tasks.render.blocks import Cell, Row, Section, Table, percent
+from mkb_tasks.report.sections.scores import metric_cells, score_columns
+from mkb_tasks.report.suite import FACET, SuiteResults
 from mkb_tasks.runs.results import TaskResult
 from mkb_tasks.stats.controls import own_probe
 from mkb_tasks.stats.figures import Estimates, against_chance
 from mkb_tasks.stats.metrics import stored_estimate
-from probes.estimate import Estimate, average
+from probes.estimate import average
 
 MOST_VALUES = 30
 """A facet with more values shows only its commonest."""
@@ -49,31 +49,27 @@ def _counts(results: SuiteResults) -> dict[str, pd.Series]:
 
 def _tables(results: SuiteResults, facet: str, counts: pd.Series) -> Iterator[Table]:
     shown = counts.nlargest(MOST_VALUES).sort_index()
-    columns = [
-        facet,
-        "Items",
-        *score_columns() * bool(results.scores),
-        *["Choice AUROC"] * bool(results.choices),
-    ]
-    probed = any("probe_score" in table for table in results.items.values())
-    rows, detail = [], []
+    rows: list[Row] = []
+    detail: list[Row] = []
     for value, count in shown.items():
         scores, choices = (
-            {code: _part(results, tasks[code], facet, value) for code in results.languages if code in tasks}
+            {code: _part(results, task, facet, value) for code, task in tasks.items()}
             for tasks in (results.scores, results.choices)
         )
-        row: list[Cell | str | float] = [value, count, *(score_cells(pooled(scores)) if scores else ())]
-        row += [shaded(pooled(choices), "auroc")] if choices else []
-        row += [percent(against_chance(_probe_auroc(results, facet, value)), shaded=True)] if probed else []
-        rows.append(row)
-        detail += [[value, language_name(code), *score_cells(one)] for code, one in scores.items()]
+        row = {facet: value, "Items": count}
+        for parts, columns in ((scores, score_columns()), (choices, {"auroc": "Choice AUROC"})):
+            row |= metric_cells(Estimates.pooled(parts.values()), columns) if parts else {}
+        rows.append(row | _probe_auroc(results, facet, value))
+        detail += [
+            {facet: value, "Language": language_name(code), **metric_cells(one, score_columns())}
+            for code, one in scores.items()
+        ]
     part = f" The {len(shown)} commonest of {len(counts)} values." if len(shown) < len(counts) else ""
     how = f"Means over languages, in percent. † marks a figure that does not beat chance.{part}"
-    yield Table(f"by_{facet}", f"By {facet}", how, columns + ["Probe AUROC"] * probed, rows)
+    yield Table.of(f"by_{facet}", f"By {facet}", how, rows)
     if len(results.scores) > 1:
-        columns = [facet, "Language", *score_columns()]
-        yield Table(
-            f"by_{facet}_and_language", f"By {facet} and language", "In percent.", columns, detail, True
+        yield Table.of(
+            f"by_{facet}_and_language", f"By {facet} and language", "In percent.", detail, folded=True
         )
 
 
@@ -89,7 +85,10 @@ def _part(results: SuiteResults, task: TaskResult, facet: str, value: str) -> Es
     return Estimates(lambda metric: stored_estimate(figures, metric, figures.get("items", 0)))
 
 
-def _probe_auroc(results: SuiteResults, facet: str, value: str) -> Estimate:
+def _probe_auroc(results: SuiteResults, facet: str, value: str) -> dict[str, Cell]:
+    # Only the columns that are needed, as the responses are slow to copy.
+    needed = ["probe_score", "unknown", "group", "fold"]
     tables = (table for table in results.items.values() if {"probe_score", FACET + facet} <= set(table))
-    parts = (table[table[FACET + facet] == value].dropna(subset="probe_score") for table in tables)
-    return average(own_probe(part, "auroc", "probe_score") for part in parts)
+    parts = (table.loc[table[FACET + facet] == value, needed].dropna() for table in tables)
+    aurocs = [own_probe(part, "auroc", "probe_score") for part in parts]
+    return {"Probe AUROC": percent(against_chance(average(aurocs)), shaded=True)} if aurocs else {}

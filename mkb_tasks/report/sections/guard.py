@@ -3,22 +3,21 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mkb_tasks.core.outcomes import Outcomes
 from mkb_tasks.render.blocks import Block, Cell, Note, Section, Table, in_words, percent
-from mkb_tasks.report.sections.scores import score_cells, score_columns
-from mkb_tasks.report.suite import SuiteResults, pooled, with_mean
+from mkb_tasks.report.sections.scores import metric_rows, score_columns
+from mkb_tasks.report.suite import SuiteResults
 from mkb_tasks.runs.dumps import sweep_folder
 from mkb_tasks.stats.figures import Estimates, Figure
 from mkb_tasks.stats.metrics import estimate
-from probes.errors import UserError, noting
+from probes.dump import Dump
+from probes.errors import UserError
 from probes.guard import FALSE_ALARM, LOOKALIKES, NO_REGION
-
-if TYPE_CHECKING:
-    from probes.guard.rules import FittedGuard
+from probes.guard.file import load_guard, save_guard
+from probes.guard.rules import FittedGuard
 
 WAYS = ("baseline", "hinted", "guarded")
 NOTES = {
@@ -27,46 +26,32 @@ NOTES = {
 }
 
 
-def guarded(results: SuiteResults) -> Section:
+def guarded(results: SuiteResults, dump: Dump) -> Section:
+    from probes.guard.fitting import fit_guard, held_out_flags
+
     how = "A guard adds the hint only where a probe flags the item. This is the one that mkb guard fit makes."
-    blocks: list[Block] = []
-    problems: list[str] = []
-    if results.sweep and (dump := results.dump):
-        from probes.guard.file import load_guard, save_guard
-        from probes.guard.fitting import fit_guard, held_out_flags
-
-        path = sweep_folder(dump) / f"guard.{dump.fingerprint}.safetensors"
-        with noting(problems, "There is no guard."):
-            guard = load_guard(path) if path.exists() else fit_guard(dump)
-            with suppress(OSError, UserError):  # The dump may be someone else's, or hold no signal.
-                save_guard(guard, path)
-            blocks += [*_responses(results, held_out_flags(guard, dump)), *guard_blocks(guard)]
-    return Section("With a guard", how, [*blocks, *map(Note, problems)])
+    path = sweep_folder(dump) / f"guard.{dump.fingerprint}.safetensors"
+    try:
+        guard = load_guard(path) if path.exists() else fit_guard(dump)
+        with suppress(OSError, UserError):  # The dump may be someone else's, or hold no signal.
+            save_guard(guard, path)
+        blocks = [*_responses(results, held_out_flags(guard, dump)), *guard_blocks(guard)]
+    except UserError as error:
+        blocks = [Note(f"There is no guard. {error}")]
+    return Section("With a guard", how, blocks)
 
 
-def guard_blocks(guard: "FittedGuard") -> list[Block]:
+def guard_blocks(guard: FittedGuard) -> list[Block]:
     rules = guard.rules | ({"+".join(LOOKALIKES): guard.lookalikes} if guard.lookalikes else {})
-    rows: list[list[Cell | str | float]] = []
+    rows: list[dict[str, Cell | str | float]] = []
     for code, rule in rules.items():
-        rows.append([code, rule.standing, rule.layer, rule.source, rule.method])
+        rows.append({"language": code, "status": rule.standing, "layer": rule.layer})
+        rows[-1] |= {"source": rule.source, "aligner": rule.method}
         if quality := rule.quality:
-            shown = (quality.auroc, quality.recall, quality.false_alarm)[
-                : 3 if rule.standing == "fitted" else 1
-            ]
-            rows[-1] += [quality.known, quality.unknown, *(percent(Figure(*one)) for one in shown)]
-        rows[-1] += [percent(np.nan)] * (10 - len(rows[-1]))
-    columns = [
-        "language",
-        "status",
-        "layer",
-        "source",
-        "aligner",
-        "known",
-        "unknown",
-        "AUROC",
-        "recall",
-        "false alarms",
-    ]
+            rates = {"recall": quality.recall, "false alarms": quality.false_alarm}
+            shown = {"AUROC": quality.auroc} | (rates if rule.standing == "fitted" else {})
+            rows[-1] |= {"known": quality.known, "unknown": quality.unknown}
+            rows[-1] |= {name: percent(Figure(*bounds)) for name, bounds in shown.items()}
     title = f"Guard for {guard.model.get('name', 'arrays')} on {guard.suite}"
     notes = [
         f"{', '.join(codes)}: {note}"
@@ -78,10 +63,7 @@ def guard_blocks(guard: "FittedGuard") -> list[Block]:
         notes.append(
             f"{'+'.join(LOOKALIKES)}: serves both when the language is detected, as detectors confuse them."
         )
-    return [
-        Table("guard", title, "In % of held-out items, with 95% intervals.", columns, rows),
-        *map(Note, notes),
-    ]
+    return [Table.of("guard", title, "In % of held-out items, with 95% intervals.", rows), *map(Note, notes)]
 
 
 def _responses(results: SuiteResults, flags: Mapping[str, Mapping[str, bool]]) -> list[Block]:
@@ -93,21 +75,18 @@ def _responses(results: SuiteResults, flags: Mapping[str, Mapping[str, bool]]) -
     }
     if not by_language:
         return []
-    mean = pooled(by_language)
+    mean = Estimates.pooled(by_language.values())
     never, always = (in_words(mean["guarded_score"] - mean[f"{way}_score"]) for way in WAYS[:2])
     how = (
         f"In percent, on held-out items, with the guard set to flag {FALSE_ALARM:.0%} of known ones. It pays where it "
         "keeps the hint's recall without the hint's false alarms. † marks a figure that does not beat chance."
     )
-    rows: list[list[Cell | str]] = [
-        [name, *score_cells(one, WAYS)] for name, one in with_mean(by_language).items()
-    ]
+    gains = f"{never} against never hinting, and {always} against always."
     return [
-        Note(
-            f"The guarded score is {in_words(mean['guarded_score'])}: "
-            f"{never} against never hinting, and {always} against always."
+        Note(f"The guarded score is {in_words(mean['guarded_score'])}: {gains}"),
+        Table.of(
+            "guarded_scores", "Never, always and guarded", how, metric_rows(by_language, score_columns(WAYS))
         ),
-        Table("guarded_scores", "Never, always and guarded", how, ["Language", *score_columns(WAYS)], rows),
     ]
 
 

@@ -27,16 +27,13 @@ def browser(results: SuiteResults) -> Section:
     parts = {
         language_name(code): _columns(code, table, results.kind) for code, table in results.items.items()
     }
-    blocks: list[Block] = [Browser("items", parts, _longest_response(results))] if parts else []
+    longest = max(400, ROOM // max(1, sum(2 * len(table) for table in results.items.values())))
+    blocks: list[Block] = [Browser("items", parts, longest)] if parts else []
     if any(not task.samples_path.is_file() for task in results.scores.values()):
         blocks.insert(
             0, Note("Responses are shown only for a run with --log_samples, whose samples files are kept.")
         )
     return Section("Items", how, blocks)
-
-
-def _longest_response(results: SuiteResults) -> int:
-    return max(400, ROOM // max(1, sum(2 * len(table) for table in results.items.values())))
 
 
 def _columns(code: str, table: pd.DataFrame, kind: Kind) -> dict[str, Sequence[Any]]:

@@ -3,63 +3,51 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mkb_tasks.render.blocks import Block, Cell, Chart, Panel, Section, Table, percent
-from mkb_tasks.report.sections.layers import curve
-from mkb_tasks.report.sections.probing import MARKED, best_accuracy, best_cell, probe_cell, targets
-from mkb_tasks.report.suite import SuiteResults
+from mkb_tasks.render.blocks import Row, Section, Table, percent
+from mkb_tasks.report.sections.probing import MARKED, accuracy_rows, best_cell, probe_cell
 from mkb_tasks.report.words import CURVES
-from mkb_tasks.stats import controls
-from mkb_tasks.stats.controls import own_probe
+from mkb_tasks.stats.controls import PAPER, own_probe, transferred
 from mkb_tasks.stats.figures import against_chance
 from probes.estimate import average
 from probes.result import SweepResult
 from probes.settings import OWN
 
 
-def other_sweeps(results: SuiteResults) -> Section:
-    title = "Other ways to probe"
-    how = "Each sweep here changes something in the main one. The options of mkb probe add more."
-    main, variants = results.sweep, results.variants
-    if main is None or not variants:
-        return Section(title, how)
-    blocks: list[Block] = [_overview(main, variants)]
+def other_sweeps(main: SweepResult, variants: list[SweepResult]) -> Section:
+    rows: list[Row] = [
+        {
+            "Sweep": one.settings.variant or "main",
+            **{CURVES[c]: best_cell(one, c, "accuracy") for c in one.curves},
+        }
+        for one in (main, *variants)
+    ]
+    how = f"Accuracy in percent at the layer that each fold chose; a sweep without controls chooses none. {MARKED}"
+    tables = [Table.of("sweeps", "Every sweep", how, rows)]
     for variant in variants:
         settings = variant.settings
         if settings == replace(main.settings, pooling="mean"):
-            blocks.append(_pooling(main, variant))
+            tables.append(_pooling(main, variant))
         elif settings.test_on or settings.hold_out:
-            blocks += [_elsewhere(variant), *held_out_values(variant)]
+            tables += [_elsewhere(variant), *held_out_values(variant)]
         elif settings.align_on:
-            blocks += _aligned_elsewhere(main, variant)
-    return Section(title, how, blocks)
-
-
-def _overview(main: SweepResult, variants: list[SweepResult]) -> Table:
-    sweeps = [main, *variants]
-    curves = [name for name in CURVES if any(name in sweep.curves for sweep in sweeps)]
-    rows: list[list[Cell | str]] = [
-        [sweep.settings.variant or "main", *(best_accuracy(sweep, name) for name in curves)]
-        for sweep in sweeps
-    ]
-    how = f"Accuracy in percent at the layer that each fold chose; a sweep without controls chooses none. {MARKED}"
-    return Table("sweeps", "Every sweep", how, ["Sweep", *(CURVES[name] for name in curves)], rows)
+            tables += _aligned_elsewhere(main, variant)
+    how = "Each sweep here changes something in the main one. The options of mkb probe add more."
+    return Section("Other ways to probe", how, tables)
 
 
 def _pooling(last: SweepResult, mean: SweepResult) -> Table:
-    curves = {
-        name: title
-        for name, title in ((OWN, "In distribution"), ("none", "Transferred"))
-        if name in last.curves
+    columns = {
+        f"{title}: {metric}": (curve, metric.lower())
+        for metric in ("accuracy", "AUROC")
+        for curve, title in ((OWN, "In distribution"), ("none", "Transferred"))
+        if curve in last.curves
     }
-    rows: list[list[Cell | str]] = [
-        [label, *(best_cell(sweep, name, metric) for metric in ("accuracy", "auroc") for name in curves)]
+    rows: list[Row] = [
+        {"Pooling": label, **{title: best_cell(sweep, *figure) for title, figure in columns.items()}}
         for label, sweep in (("Last token", last), ("Mean over the text", mean))
     ]
-    columns = [f"{title}: {metric}" for metric in ("accuracy", "AUROC") for title in curves.values()]
     how = f"In percent, each at the layers that its own folds chose. Transfer is unaligned. {MARKED}"
-    return Table(
-        "table6_pooling", "Last token against mean pooling (Table 6)", how, ["Pooling", *columns], rows
-    )
+    return Table.of("table6_pooling", "Last token against mean pooling (Table 6)", how, rows)
 
 
 def _elsewhere(sweep: SweepResult) -> Table:
@@ -69,17 +57,12 @@ def _elsewhere(sweep: SweepResult) -> Table:
         if settings.test_on
         else ("held_out", f"Tested on items of a kind that the probe never saw ({settings.hold_out})")
     )
-    rows: list[list[Cell | str]] = [
-        [language, *(best_accuracy(sweep, curve, n) for curve in sweep.curves)]
-        for language, n in targets(sweep).items()
-    ]
-    how = f"Accuracy in percent ({settings.variant}). {MARKED}"
-    return Table(name, title, how, ["Tested on", *(CURVES[curve] for curve in sweep.curves)], rows)
+    return Table.of(name, title, f"Accuracy in percent ({settings.variant}). {MARKED}", accuracy_rows(sweep))
 
 
 def held_out_values(sweep: SweepResult) -> Iterator[Table]:
     tables = [items for items in sweep.items.values() if {"held_out", "score"} <= set(items)]
-    rows: list[list[Cell | str]] = []
+    rows = []
     for value in sorted({value for items in tables for value in items["held_out"]}):
         parts = [items[items["held_out"] == value] for items in tables]
         accuracy, auroc = (
@@ -91,38 +74,25 @@ def held_out_values(sweep: SweepResult) -> Iterator[Table]:
         yield Table("held_out_values", "By held-out value", how, ["Held out", "Accuracy", "AUROC"], rows)
 
 
-def _aligned_elsewhere(main: SweepResult, other: SweepResult) -> Iterator[Block]:
+def _aligned_elsewhere(main: SweepResult, other: SweepResult) -> Iterator[Table]:
     """Both sweeps are cut to the languages that they share, so that only the aligner's corpus differs."""
     suite = _suite(other.settings.align_on)
     codes = [code for code in other.sources if code in main.sources]
-    layers = [layer for layer in other.layers if layer in main.layers]
-    if len(codes) < 2 or not layers:
-        return
-    lines = [(CURVES[method], main, method) for method in main.methods if method in ("none", *other.methods)]
-    lines += [
-        (f"{CURVES[method]} from {suite}", other, method) for method in other.methods if method != "none"
+    lines = {CURVES[method]: (main, method) for method in main.methods if method in ("none", *other.methods)}
+    lines |= {
+        f"{CURVES[method]} from {suite}": (other, method) for method in other.methods if method != "none"
+    }
+    rows: list[Row] = [
+        {
+            "Layer": layer,
+            **{label: probe_cell(*transferred(*line, codes, layer)) for label, line in lines.items()},
+        }
+        for layer in other.layers
+        if layer in main.layers and len(codes) > 1
     ]
-    figures = {label: controls.transferred(sweep, method, codes, layers) for label, sweep, method in lines}
-    shared = replace(main, layers=layers)
-    series = [curve(label, shared, figure, n) for n, (label, (figure, _)) in enumerate(figures.items())]
-    for n, (label, (_, beside)) in enumerate(figures.items()):
-        noise = (control for name, control in beside.items() if name.startswith("noise"))
-        series += [curve(f"{label}: noise control", shared, control, n, "dotted") for control in noise]
-    how = (
-        f"Accuracy between {', '.join(codes)}, by {controls.PAPER}. Aligners from {suite} saw no scored item."
-    )
-    title = f"Aligners fitted on {suite} (Table 5)"
-    yield Chart("table5_aligned_on_curves", title, how, [Panel("", series, "layer", "accuracy, %")])
-    rows: list[list[Cell | float]] = [
-        [
-            layer,
-            *(probe_cell(one[n], {k: c[n] for k, c in beside.items()}) for one, beside in figures.values()),
-        ]
-        for n, layer in enumerate(layers)
-    ]
-    yield Table(
-        "table5_aligned_on", f"{title}, layer by layer", MARKED, ["Layer", *figures], rows, folded=True
-    )
+    if rows:
+        how = f"Accuracy between {', '.join(codes)}, by {PAPER}. Aligners from {suite} saw no scored item."
+        yield Table.of("table5_aligned_on", f"Aligners fitted on {suite} (Table 5)", f"{how} {MARKED}", rows)
 
 
 def _suite(name_and_fingerprint: str | None) -> str:
