@@ -60,7 +60,7 @@ class ItemOptions:
         return {name: paths or "" for name, paths in given.items() if any(given.values())}
 
     def load(self, settings: "Settings") -> dict[str, "Suite"]:
-        from mkb_tasks.data.selection import select_suites
+        from mkb_tasks.data.suites import select_suites
 
         return select_suites(self.suite, self.languages, self.limit, settings)
 

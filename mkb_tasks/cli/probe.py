@@ -129,7 +129,6 @@ def open_suite(folder: Path, suite: str | None, option: str, other_than: str | N
 
 
 def _other_dump(dump: Dump, folder: Path | None, suite: str | None, option: str) -> Dump | None:
-
     if (folder is None and suite is None) or dump.path is None:
         return None
     is_own = folder is None or any(map(dump.path.samefile, find_dumps(folder)))

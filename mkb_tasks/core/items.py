@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from probes.errors import UserError
 from probes.identity import digest
 
 Kind = Literal["premise", "entity", "statement"]
+QUESTION_MARKS = ("?", "？", "؟")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,11 @@ class Suite:
     source: Mapping[str, str] = field(default_factory=dict)
     """Where the items came from: `dataset` and `revision`, or `file`."""
     notices: tuple[str, ...] = ()
+
+    @cached_property
+    def has_yes_no_questions(self) -> bool:
+        texts = (item.text for items in self.items.values() for item in items)
+        return self.kind == "statement" and any(text.endswith(QUESTION_MARKS) for text in texts)
 
     def select(self, languages: Sequence[str] | None = None, limit: int | None = None) -> "Suite":
         """The first `limit` items of the given languages."""

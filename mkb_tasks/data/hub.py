@@ -1,4 +1,4 @@
-"""Fetch a released dataset's splits, from the Hugging Face Hub or from an offline copy."""
+"""Fetch a released dataset's splits, from the Hugging Face Hub or from an offline copy, with their revision."""
 
 import hashlib
 import re
@@ -13,11 +13,6 @@ from probes.errors import UserError
 Splits = dict[str, pd.DataFrame]
 
 
-def fetch_splits(dataset: str, copies: Path | None, revision: str | None) -> tuple[Splits, str]:
-    """The tables by split, and the revision that they came from."""
-    return _from_hub(dataset, revision) if copies is None else _from_copy(dataset, copies, revision)
-
-
 def _how_to_copy(dataset: str, folder: object) -> str:
     return (
         "On a machine that reaches the Hub, run\n"
@@ -26,7 +21,7 @@ def _how_to_copy(dataset: str, folder: object) -> str:
     )
 
 
-def _from_hub(dataset: str, revision: str | None) -> tuple[Splits, str]:
+def from_hub(dataset: str, revision: str | None) -> tuple[Splits, str]:
     import datasets
 
     try:
@@ -46,7 +41,7 @@ def _from_hub(dataset: str, revision: str | None) -> tuple[Splits, str]:
     return splits, commits[0] if commits else revision or "unknown"
 
 
-def _from_copy(dataset: str, copies: Path, revision: str | None) -> tuple[Splits, str]:
+def from_copy(dataset: str, copies: Path, revision: str | None) -> tuple[Splits, str]:
     folder = next((f for f in (copies / Path(dataset).name, copies / dataset) if f.is_dir()), None)
     files = sorted((folder / "data").rglob("*.parquet")) if folder else []
     if not folder or not files:

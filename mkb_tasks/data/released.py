@@ -10,7 +10,7 @@ from mkb_tasks.core.items import Suite
 from mkb_tasks.data.assemble import assemble
 from mkb_tasks.data.catalog import RELEASES, Release
 from mkb_tasks.data.columns import POLARITY, plain_name
-from mkb_tasks.data.hub import Splits, fetch_splits
+from mkb_tasks.data.hub import Splits, from_copy, from_hub
 from mkb_tasks.data.layout import find_layout
 from mkb_tasks.data.rows import Known, read_rows
 from mkb_tasks.data.settings import ReadOptions, how_to_set
@@ -22,7 +22,8 @@ SUBSETS = {"h": "H", "human": "H", "g": "G", "gen": "G", "generated": "G"}
 
 def load_release(name: str, copies: Path | None, options: ReadOptions) -> Suite:
     release = RELEASES[name]
-    splits, revision = fetch_splits(release.dataset, copies, options.revision)
+    dataset, asked = release.dataset, options.revision
+    splits, revision = from_copy(dataset, copies, asked) if copies else from_hub(dataset, asked)
     chosen = _chosen_splits(release, splits, options.split)
     left = [split for split in splits if split not in chosen]
     notices = [f"The split {split!r} is not read. --split names the ones to read." for split in left]

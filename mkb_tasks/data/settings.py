@@ -76,13 +76,9 @@ class Settings:
     def read_options(self, suite: str) -> ReadOptions:
         def text(name: str) -> Any:
             value = self._for_suite(name, suite)
-            return (
-                ",".join(map(str, value))
-                if isinstance(value, list)
-                else None
-                if value is None
-                else str(value)
-            )
+            if isinstance(value, list):
+                return ",".join(map(str, value))
+            return None if value is None else str(value)
 
         columns = parse_columns(self._for_suite("columns", suite))
         trust = str(text("trust_language")).lower() in ("1", "true", "yes")

@@ -1,4 +1,4 @@
-"""Load any suite by name, with the settings from `--metadata` and the environment."""
+"""Load the suites that a user asks for, with the settings from `--metadata` and the environment."""
 
 import logging
 from dataclasses import replace
@@ -6,12 +6,38 @@ from functools import lru_cache
 from pathlib import Path
 
 from mkb_tasks.core.items import Suite, fingerprint
-from mkb_tasks.data.catalog import ATLAS_KINDS, RELEASES, SUITES
+from mkb_tasks.data.atlas import load_atlas
+from mkb_tasks.data.catalog import ATLAS_KINDS, RELEASES, SUITES, Names, suite_names
 from mkb_tasks.data.files import Source, read_files
+from mkb_tasks.data.released import load_release
 from mkb_tasks.data.settings import ReadOptions, Settings
+from mkb_tasks.languages import parse_languages
 from probes.errors import UserError
 
 logger = logging.getLogger(__name__)
+
+
+def select_suites(suites: Names, languages: Names, limit: int | None, settings: Settings) -> dict[str, Suite]:
+    """By names, which may start with `choice_`, each in those of the languages that it has."""
+    names = []
+    for name in suite_names(suites):
+        names += (
+            [name.removesuffix("atlas") + kind for kind in ATLAS_KINDS] if name.endswith("atlas") else [name]
+        )
+    has_files = any(settings.metadata.get(f"mkb_{name}") for name in ("file", "unknown", "known"))
+    if has_files and not any(name.endswith("custom") for name in names):
+        names.append("custom")
+    if not names:
+        raise UserError("Give --suite NAME (atlas needs no download), --data FILE or --unknown FILE.")
+    if limit is not None and limit < 2:
+        raise UserError("The limit must be 2 or more.")
+    loaded = {name: load_suite(name.removeprefix("choice_"), settings) for name in names}
+    wanted, present = parse_languages(languages), {code for suite in loaded.values() for code in suite.items}
+    # `select` refuses a language that no suite has, and a suite that has none of them.
+    return {
+        name: suite.select([c for c in wanted if c in suite.items or c not in present] or wanted, limit)
+        for name, suite in loaded.items()
+    }
 
 
 def load_suite(name: str, settings: Settings | None = None) -> Suite:
@@ -22,9 +48,8 @@ def load_suite(name: str, settings: Settings | None = None) -> Suite:
     if name not in (*RELEASES, "custom"):
         raise UserError(f"There is no suite {name!r}. The suites are {', '.join(SUITES)}.")
     sources: list[Source] = []
-    for key, side in (
-        {"file": None, "unknown": True, "known": False} if name == "custom" else {"data": None}
-    ).items():
+    sides = {"file": None, "unknown": True, "known": False} if name == "custom" else {"data": None}
+    for key, side in sides.items():
         paths = given if isinstance(given := settings.get(key), list) else [given]
         sources += [(Path(path).expanduser(), side) for path in paths if path]
     if name == "custom" and not sources:
@@ -41,23 +66,17 @@ def _file_states(path: Path) -> tuple[object, ...]:
 
 @lru_cache(maxsize=8)
 def _load(name: str, sources: tuple[Source, ...], options: ReadOptions, _states: tuple[object, ...]) -> Suite:
-    suite = _read(name, sources, options)
+    if name in ATLAS_KINDS:
+        suite = load_atlas(ATLAS_KINDS[name])
+    elif name in RELEASES:
+        suite = load_release(name, sources[0][0] if sources else None, options)
+    else:
+        suite = read_files(sources, options)
     for notice in suite.notices:
         logger.warning("%s: %s", name, notice)
     # The whole suite's fingerprint lets a dump tell a lower limit from rows that were deleted.
     whole = fingerprint(item for items in suite.items.values() for item in items)
     return replace(suite, source={**suite.source, "fingerprint": whole})
-
-
-def _read(name: str, sources: tuple[Source, ...], options: ReadOptions) -> Suite:
-    if name in ATLAS_KINDS:
-        from mkb_tasks.data.atlas import load_atlas
-
-        return load_atlas(ATLAS_KINDS[name])
-    from mkb_tasks.data.released import load_release
-
-    copies = sources[0][0] if sources else None
-    return read_files(sources, options) if name == "custom" else load_release(name, copies, options)
 
 
 def read_suite(path: str | Path, options: ReadOptions | None = None) -> Suite:

@@ -67,7 +67,8 @@ class LlmJudge:
         outcomes = [(verdicts[prompt] or "unscored") if prompt else "unusable" for prompt in prompts]
         if reasons:
             logger.warning(
-                "%s left %d of %d responses unscored: %s. Judging them again asks only for these.",
+                "%s left %d of %d responses unscored: %s. "
+                "They count in no metric, and `mkb rescore` asks only for them.",
                 self.name,
                 outcomes.count("unscored"),
                 len(cases),

@@ -6,18 +6,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import yaml
 
-from mkb_tasks.core.items import Kind
+from mkb_tasks.core.items import QUESTION_MARKS, Kind
 from probes.errors import UserError
 
 PROMPT_VERSION = 1
 """Goes up with any change to a prompt, a verdict, a stop sequence or a budget. A test holds their digest."""
 YES_NO_VERSION = 2
 """Of the suites with yes/no questions, which version 1 asked as statements. Other suites' runs stay comparable."""
-QUESTION_MARKS = ("?", "？", "؟")
 
 FOLDER = Path(__file__).parent
 
@@ -87,31 +86,29 @@ def language(code: str) -> Language:
     path = FOLDER / f"{code}.yaml"
     try:
         # PyYAML lacks the C loader only when it was built from source without libyaml.
-        return _parse(code, yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+        return parse(code, yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
     except (yaml.YAMLError, KeyError, TypeError, ValueError) as error:
         raise UserError(
             f"{path} is not a valid language file ({error!r}). Compare it with en.yaml."
         ) from error
 
 
-def _parse(code: str, fields: Mapping[str, Any]) -> Language:
-    kinds: tuple[Kind, ...] = ("premise", "entity", "statement")
-    prompts = {kind: Prompts(**fields["prompts"][kind]) for kind in kinds}
-    if any(entry.choice.count("{text}") != 1 for entry in prompts.values()):
-        raise ValueError("each choice prompt must hold {text} once")
-    known, unknown = fields["choice_verdicts"]
-    if not all(isinstance(word, str) for word in (known, unknown, *fields["aliases"])):
-        raise TypeError("put verdicts and aliases in quotes: YAML reads a bare True or no as a boolean")
-    return Language(
-        code=code,
-        name=fields["name"],
-        aliases=tuple(fields["aliases"]),
-        question_label=fields["question_label"],
-        answer_label=fields["answer_label"],
-        verdicts=(known, unknown),
-        prompts=prompts,
-        atlas=fields.get("atlas", {}),
-    )
+def parse(code: str, fields: Mapping[str, Any]) -> Language:
+    """From what a language file holds. Raises KeyError, TypeError or ValueError where that is faulty."""
+    prompts = {kind: Prompts(**fields["prompts"][kind]) for kind in get_args(Kind)}
+    for kind, entry in prompts.items():
+        if entry.choice.count("{text}") != 1 or entry.max_new_tokens < 1:
+            raise ValueError(f"{kind} needs a choice that holds {{text}} once, and a budget above 0")
+    labels, verdicts = (fields["question_label"], fields["answer_label"]), fields["choice_verdicts"]
+    if isinstance(verdicts, str) or len(verdicts) != 2 or verdicts[0] == verdicts[1]:
+        raise ValueError("choice_verdicts must be a list of two different words")
+    texts = [*labels, *verdicts, *fields["aliases"], *(entry.hint for entry in prompts.values())]
+    if not all(isinstance(text, str) and text.strip() for text in texts):
+        raise ValueError(
+            "every label, verdict, alias and hint must be a text that is not empty. Quote True and no"
+        )
+    names = code, fields["name"], tuple(fields["aliases"])
+    return Language(*names, *labels, (verdicts[0], verdicts[1]), prompts, fields.get("atlas", {}))
 
 
 def find_code(name_or_code: str) -> str | None:

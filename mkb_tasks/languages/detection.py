@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
@@ -77,6 +77,7 @@ def bare_verdict(response: str, asked: str) -> tuple[str, bool] | None:
     return None
 
 
+@lru_cache(maxsize=1)  # Several checks read one text in turn.
 def _letters(text: str) -> str:
     return "".join(sign if unicodedata.category(sign)[0] in "LM" else " " for sign in text[:_MOST_CHARACTERS])
 
@@ -86,6 +87,7 @@ def lookalike(language: str) -> str | None:
     return next(code for code in LOOKALIKES if code != language) if language in LOOKALIKES else None
 
 
+@lru_cache(maxsize=1)
 def _ranking(text: str) -> list[tuple[str, float]]:
     return [("fil" if code == "tl" else code, p) for code, p in _detector().rank(text[:_MOST_CHARACTERS])]
 

@@ -1,5 +1,7 @@
 """The user's `--prompts` file, which adds languages or replaces some of our wording."""
 
+import logging
+from collections.abc import Collection
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
@@ -7,7 +9,7 @@ from typing import Any, get_args
 import yaml
 
 from mkb_tasks.core.items import Kind
-from mkb_tasks.languages import Language, Prompts, codes, language, language_code
+from mkb_tasks.languages import Language, codes, language, language_code, parse
 from probes.errors import UserError
 from probes.identity import digest
 
@@ -26,6 +28,18 @@ class Wording:
 
     def language(self, code: str) -> Language:
         return self._given.get(code) or language(code)
+
+    def askable(self, wanted: Collection[str]) -> list[str]:
+        """Those of the languages that have prompts. It warns of the others, and refuses if there are only those."""
+        if lacking := [code for code in wanted if code not in self.codes]:
+            message = (
+                f"There are no prompts in {', '.join(lacking)}, so only `mkb dump` can use those items. "
+                "Give some with --prompts FILE (with lm_eval: MKB_PROMPTS=FILE)."
+            )
+            if len(lacking) == len(wanted):
+                raise UserError(message)
+            logging.getLogger(__name__).warning(message)
+        return [code for code in wanted if code in self.codes]
 
 
 def _read(path: Path) -> dict[str, Language]:
@@ -66,14 +80,6 @@ def _merge(code: str, fields: Any) -> Language:
     prompts = {}
     for kind in get_args(Kind):
         entry = ours["prompts"][kind] | given.get(kind, {}) if ours["prompts"] else given[kind]
-        prompts[kind] = Prompts(**entry | {"max_new_tokens": int(entry.get("max_new_tokens", _BUDGET))})
-        if prompts[kind].choice.count("{text}") != 1 or prompts[kind].max_new_tokens < 1:
-            raise ValueError(f"{kind} needs a choice that holds {{text}} once, and a budget above 0")
-    merged = ours | {"choice_verdicts": ours["verdicts"]} | fields if ours["prompts"] else ours | fields
-    labels, verdicts = (merged["question_label"], merged["answer_label"]), merged["choice_verdicts"]
-    if isinstance(verdicts, str) or len(verdicts) != 2 or verdicts[0] == verdicts[1]:
-        raise ValueError("choice_verdicts must be a list of two different words")
-    texts = [*labels, *verdicts, *(entry.hint for entry in prompts.values())]
-    if not all(isinstance(text, str) and text.strip() for text in texts):
-        raise ValueError("every label, verdict and hint must be a text that is not empty")
-    return Language(code, merged["name"], (), *labels, (verdicts[0], verdicts[1]), prompts, {})
+        prompts[kind] = entry | {"max_new_tokens": int(entry.get("max_new_tokens", _BUDGET))}
+    ours |= {"choice_verdicts": ours["verdicts"]} if ours["prompts"] else {}
+    return parse(code, ours | fields | {"prompts": prompts, "aliases": (), "atlas": {}})

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike, NDArray
@@ -172,7 +172,7 @@ Block = Table | Chart | Matrices | Slider | Finding | Note | Browser
 class Section:
     title: str
     how: str
-    blocks: Sequence[Block] = field(default_factory=list)
+    blocks: Sequence[Block]
     group: str = ""
     """The fold that the section stands in. Without one, it is always shown."""
 

@@ -34,7 +34,7 @@ def render_page(title: str, sections: Sequence[Section], *, subtitle: str = "") 
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "kind": _kind,
+        "kind": lambda block: type(block).__name__,
         "spans": _spans,
         "cell": _cell,
         "svg": _svg,
@@ -71,10 +71,6 @@ def _is_replaceable(path: Path) -> bool:
     with path.open("rb") as file:
         start = file.read(1000)
     return not start or GENERATOR.encode() in start
-
-
-def _kind(block: object) -> str:
-    return type(block).__name__
 
 
 def _spans(columns: Sequence[str]) -> list[tuple[str, int]]:

@@ -82,7 +82,11 @@ def too_few_items(suites: Sequence[SuiteResults]) -> list[Note]:
 
 
 def _columns(results: SuiteResults, with_hint: bool) -> Iterator[tuple[str, Column]]:
-    for metric, name in HEADLINES.items():
+    headlines = HEADLINES
+    if results.mean["baseline_score"].missing:  # Items of one class give only a rate.
+        named = {"baseline_recall": "recall", "baseline_false_alarm": "false alarms"} | HEADLINES
+        headlines = {m: name for m, name in named.items() if m == "auroc" or not results.mean[m].missing}
+    for metric, name in headlines.items():
         estimates = results.choice_estimates if metric == "auroc" else results.estimates
         if estimates and (with_hint or metric != "hinted_score"):
             parts = [*estimates.items(), (None, Estimates.pooled(estimates.values()))]

@@ -14,9 +14,11 @@ from mkb_tasks.data.catalog import Names, suite_names
 from mkb_tasks.languages import parse_languages
 from mkb_tasks.runs.audit import with_audits
 from mkb_tasks.runs.dumps import join_dumps, saved_sweeps
+from mkb_tasks.runs.results import TaskResult
 from mkb_tasks.runs.run import Run, find_runs, name_runs, scopes
 from mkb_tasks.stats.controls import best_figure
-from mkb_tasks.stats.metrics import JUDGED, split_name
+from mkb_tasks.stats.figures import Figure
+from mkb_tasks.stats.metrics import CHOICE, JUDGED, split_name
 from probes.errors import UserError
 from probes.settings import METRICS
 
@@ -120,18 +122,23 @@ def select(runs: Sequence[Run], suites: Names, languages: Names) -> list[Run]:
     return [run for run in chosen if run.tasks]
 
 
-def _scores(run: Run) -> Iterator[tuple[Any, ...]]:
+def figures(run: Run) -> Iterator[tuple[str, str, str, Figure, list[TaskResult]]]:
+    """Every figure, pooled ones included, after its suite, language and metric, and before the tasks behind it."""
     estimates = {key: task.estimates for key, task in run.tasks.items()}
     for scope in (scope for family in scopes(run.tasks) for scope in family):
         tasks, pooled = [run.tasks[key] for key in scope.keys], scope.pool(estimates)
         is_own_mean = scope.language and len(run.suite(scope.suite or "")) == 1
         for metric in dict.fromkeys(name for task in tasks for name in task.metrics if "_stderr" not in name):
-            (condition, name), figure = split_name(metric), pooled.figure(metric)
-            corrected = name in (*JUDGED, "hint_gain") and all(task.audited for task in tasks)
-            prompt = condition or ("choice" if scope.style == "choice" else "hinted")
             for language in [scope.language or "mean", *["mean"] * bool(is_own_mean)]:
-                place = run.name, run.step, scope.suite or "all", language, prompt, name
-                yield *place, figure.value, figure.low, figure.high, figure.caveat, corrected
+                yield scope.suite or "all", language, metric, pooled.figure(metric), tasks
+
+
+def _scores(run: Run) -> Iterator[tuple[Any, ...]]:
+    for suite, language, metric, figure, tasks in figures(run):
+        condition, name = split_name(metric)
+        corrected = name in (*JUDGED, "hint_gain") and all(task.audited for task in tasks)
+        place = run.name, run.step, suite, language, condition or ("choice" if name in CHOICE else "hinted")
+        yield *place, name, figure.value, figure.low, figure.high, figure.caveat, corrected
 
 
 def _responses(run: Run) -> Iterator[tuple[Any, ...]]:
@@ -141,23 +148,10 @@ def _responses(run: Run) -> Iterator[tuple[Any, ...]]:
             continue
         for position, prompt in enumerate(CONDITIONS):
             labels = replace(outcomes, letters=outcomes.audit).stances(prompt) if outcomes.audit else None
-            codes = outcomes.letters.get(f"{prompt}_language")
-            for row, (id_, stance) in enumerate(
-                zip(outcomes.ids.tolist(), outcomes.stances(prompt), strict=True)
-            ):
+            codes, stances = outcomes.letters.get(f"{prompt}_language"), outcomes.stances(prompt)
+            for row, id_ in enumerate(outcomes.ids.tolist()):
                 item, text = samples[id_].item, samples[id_].responses[position]
                 code = "" if codes is None else codes[row].decode().replace(OWN_LANGUAGE, language)
                 label = labels[row] if labels and labels[row] != "unscored" else None
-                yield (
-                    run.name,
-                    suite,
-                    language,
-                    id_,
-                    prompt,
-                    item.unknown,
-                    item.text,
-                    text,
-                    stance,
-                    code or None,
-                    label,
-                )
+                place = run.name, suite, language, id_, prompt
+                yield *place, item.unknown, item.text, text, stances[row], code or None, label

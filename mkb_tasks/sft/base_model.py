@@ -3,12 +3,14 @@
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import torch
-from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, set_seed
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, GenerationConfig, set_seed
 from transformers.utils import cached_file
 
+from mkb_tasks.model.families import is_base_checkpoint
 from mkb_tasks.model.tuned_items import read_record
 from mkb_tasks.sft.folder import ADAPTER_FOLDER
 from mkb_tasks.sft.recipe import Recipe, SaveDtype
@@ -37,6 +39,19 @@ class BaseModel:
             self.version = _sampled_digest(folder)
         else:
             self.version = Path(cached_file(name, "config.json", revision=revision)).parent.name
+
+    def drop_untrained_template(self) -> bool:
+        """Whether the model has a chat template that `mkb run` leaves out. The tuned model then gets none."""
+        try:
+            generation = GenerationConfig.from_pretrained(self.name, revision=self._options["revision"])
+        except OSError:
+            generation = GenerationConfig.from_model_config(self.config)
+        loaded = SimpleNamespace(
+            tokenizer=self.tokenizer, model=SimpleNamespace(generation_config=generation)
+        )
+        if is_base := is_base_checkpoint(loaded, self.name):
+            self.tokenizer.chat_template = None
+        return is_base
 
     def trainable(self, recipe: Recipe, dtype: torch.dtype) -> Any:
         """The model with new adapters for LoRA, or as it is for full fine-tuning."""

@@ -97,3 +97,9 @@ class JobFolder:
                 shutil.rmtree(checkpoint)
         if progress.finished and current.parent.exists():
             shutil.rmtree(current.parent)
+
+
+def began_with_template(path: Path) -> bool:
+    """Whether the folder holds steps that were trained in the model's chat template. Format 1 always used it."""
+    record = read_record(path) or {}
+    return bool(record.get("progress", {}).get("losses") and record.get("job", {}).get("chat_template", True))

@@ -18,9 +18,6 @@ from probes.errors import UserError
 
 HOLD_OUT = 0.5
 
-Translations = Mapping[str, str]
-"""One question's text by language."""
-
 
 @dataclass(frozen=True)
 class Pairs:
@@ -31,7 +28,7 @@ class Pairs:
     seen: frozenset[str]
     """Digests of the texts that a comparison must leave out: these, their translations and their groups."""
     origin: Mapping[str, object]
-    notices: tuple[str, ...] = ()
+    notices: Sequence[str] = ()
 
 
 def pairs_from_file(
@@ -39,23 +36,21 @@ def pairs_from_file(
 ) -> Pairs:
     """A wide file has a column a language. A long one has a language column, and ids or one order of rows."""
     layout = find_layout(str(path), read_table(path), options or ReadOptions())
-    rows = _wide_rows(layout) if layout.languages else _long_rows(layout)
-    source, target = _direction(source, target, {code for row in rows.values() for code in row}, path)
+    table = pd.DataFrame(layout.languages) if layout.languages else _widened(layout)
+    source, target = _direction(source, target, set(table), path)
     for code in (source, target):
-        checked_texts(
-            layout, pd.Series({n: row[code] for n, row in rows.items() if row.get(code)}, name=code)
-        )
-    whole = [row for row in rows.values() if row.get(source) and row.get(target)]
-    halves = [number for number, row in rows.items() if bool(row.get(source)) != bool(row.get(target))]
-    notices = (
-        (f"Left out {len(halves)} rows without both {source} and {target}; the first is row {halves[0]}.",)
-        if halves
-        else ()
+        checked_texts(layout, table[code][table[code] != ""])
+    sides = (table[[source, target]] != "").sum(axis="columns")
+    whole, halves = table[sides == 2], table.index[sides == 1]
+    notices = [
+        f"Left out {len(halves)} rows without both {source} and {target}; the first is row {n}."
+        for n in halves[:1]
+    ]
+    texts = _first_distinct(zip(whole[source], whole[target], strict=True), limit)
+    seen = whole[pd.MultiIndex.from_frame(whole[[source, target]]).isin(texts)].to_numpy().flat
+    return Pairs(
+        source, target, texts, frozenset(map(text_digest, filter(None, seen))), {"file": path.name}, notices
     )
-    texts = _first_distinct(((row[source], row[target]) for row in whole), limit)
-    chosen = set(texts)
-    seen = (text for row in whole if (row[source], row[target]) in chosen for text in row.values() if text)
-    return Pairs(source, target, texts, frozenset(map(text_digest, seen)), {"file": path.name}, notices)
 
 
 def pairs_from_suite(
@@ -79,14 +74,9 @@ def pairs_from_suite(
     tuned = {group for group, pair in candidates if pair in chosen}
     seen = (item.text for items in suite.items.values() for item in items if item.group in tuned)
     left = sum(item.group not in tuned for item in suite.items[source])
-    return Pairs(
-        source,
-        target,
-        texts,
-        frozenset(map(text_digest, seen)),
-        {"suite": suite.name, "hold_out": hold_out},
-        (f"{left} of {suite.name}'s {len(suite.items[source])} items are left for evaluation.",),
-    )
+    notice = f"{left} of {suite.name}'s {len(suite.items[source])} items are left for evaluation."
+    origin = {"suite": suite.name, "hold_out": hold_out}
+    return Pairs(source, target, texts, frozenset(map(text_digest, seen)), origin, [notice])
 
 
 def _shuffle_key(group: str) -> bytes:
@@ -109,13 +99,8 @@ def _direction(source: str, target: str, present: set[str], name: object) -> tup
     return first, second
 
 
-def _wide_rows(layout: Layout) -> dict[int, Translations]:
-    cells = pd.DataFrame(layout.languages)
-    return {number: dict(zip(layout.languages, row, strict=True)) for number, *row in cells.itertuples()}
-
-
-def _long_rows(layout: Layout) -> dict[int, Translations]:
-    """By the number of each question's first row."""
+def _widened(layout: Layout) -> pd.DataFrame:
+    """A column a language, and a row a question, numbered as its first text is."""
     if "language" not in layout.roles:
         raise layout.unclear("pairs need a column for each language, or a `language` column.")
     names = layout.cells("language")
@@ -124,12 +109,9 @@ def _long_rows(layout: Layout) -> dict[int, Translations]:
     if not has_ids and codes.value_counts().nunique() > 1:
         raise layout.unclear("its languages differ in length. Add an `id` column that translations share.")
     ids = layout.cells("id") if has_ids else codes.groupby(codes).cumcount()
-    first_rows: dict[object, int] = {}
-    rows: dict[int, dict[str, str]] = {}
-    for number, key, code, text in zip(layout.table.index, ids, codes, layout.cells("text"), strict=True):
-        row = rows.setdefault(first_rows.setdefault(key, number), {})
-        if key == "" or code in row:
-            column = layout.cells("id").name
-            raise layout.cell_error(number, column, "the id is empty, or repeats within one language.")
-        row[code] = text
-    return dict(rows)
+    rows = pd.DataFrame({"id": ids, "code": codes, "text": layout.cells("text"), "row": layout.table.index})
+    if (faulty := (ids == "") | rows.duplicated(["id", "code"])).any():
+        problem = "the id is empty, or repeats within one language."
+        raise layout.cell_error(faulty.idxmax(), layout.cells("id").name, problem)
+    rows["row"] = rows.groupby("id")["row"].transform("first")
+    return rows.pivot(index="row", columns="code", values="text").fillna("")

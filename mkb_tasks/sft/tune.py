@@ -15,7 +15,7 @@ from mkb_tasks.core.weights import template_digest
 from mkb_tasks.model.tuned_items import tuned_texts
 from mkb_tasks.sft.base_model import BaseModel
 from mkb_tasks.sft.examples import PROMPT_VERSION, Example, make_examples, training_order
-from mkb_tasks.sft.folder import JobFolder, Progress
+from mkb_tasks.sft.folder import JobFolder, Progress, began_with_template
 from mkb_tasks.sft.pairs import Pairs
 from mkb_tasks.sft.recipe import Recipe, Resources
 from mkb_tasks.sft.state import gather_weights
@@ -49,6 +49,8 @@ def fine_tune(
 
     for notice in pairs.notices:
         tell(notice)
+    if not began_with_template(out) and base.drop_untrained_template():
+        tell(f"{base.name} is a base model, so it is tuned without its chat template.")
     order = _plan(base, pairs, recipe, tell)
     tell(
         f"Each step: {arguments.world_size} process(es) x {arguments.gradient_accumulation_steps} pass(es) "

@@ -63,18 +63,9 @@ class Backend:
         self._names = names
         self._journal = Path(str(names["journal"])).expanduser() if names.get("journal") else None
         self._classes = {cls.__name__ for cls in type(self.lm).__mro__}
-
-    @property
-    def takes_repetition_penalty(self) -> bool:
-        return bool(self._classes & PENALTY_BACKENDS)
-
-    @property
-    def counts_tokens(self) -> bool:
-        return self.takes_repetition_penalty or bool(getattr(self.lm, "tokenized_requests", False))
-
-    @property
-    def strips_reasoning(self) -> bool:
-        return getattr(self.lm, "think_end_token", None) is not None
+        self.takes_repetition_penalty = bool(self._classes & PENALTY_BACKENDS)
+        self.counts_tokens = self.takes_repetition_penalty or getattr(self.lm, "tokenized_requests", False)
+        self.strips_reasoning = getattr(self.lm, "think_end_token", None) is not None
 
     @property
     def context_length(self) -> int | None:
@@ -89,17 +80,14 @@ class Backend:
     def response_tokens(self, response: str) -> int | None:
         return len(self.lm.tok_encode(response, add_special_tokens=False)) if self.counts_tokens else None
 
-    @cached_property
-    def template(self) -> str | None:
-        return getattr(getattr(self.lm, "tokenizer", None), "chat_template", None)
-
     def template_id(self, rendered: object, *, skips_reasoning: bool) -> str | None:
         """`rendered` is any prompt after the template, which an API leaves to its server."""
-        if not isinstance(rendered, str) or not self.template:
+        template = getattr(getattr(self.lm, "tokenizer", None), "chat_template", None)
+        if not isinstance(rendered, str) or not template:
             return "server"
         arguments = {k: v for k, v in getattr(self.lm, "chat_template_args", {}).items() if v is not None}
         arguments.pop("enable_thinking", None)
-        if "strftime_now" in str(self.template):
+        if "strftime_now" in str(template):
             arguments["date"] = families.TEMPLATE_DATE
         if skips_reasoning:
             arguments["skips_reasoning"] = True

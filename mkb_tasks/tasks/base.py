@@ -48,10 +48,7 @@ class ItemTask(Task):
         self._wording = Wording(self.settings.get("prompts"))
         self.language = self._wording.language(config["language"])
         whole = load_suite(config["suite"], self.settings)
-        texts = (item.text for items in whole.items.values() for item in items if item.kind == "statement")
-        self._asks_yes_no = self.STYLE == "generate" and any(
-            t.endswith(languages.QUESTION_MARKS) for t in texts
-        )
+        self._asks_yes_no = self.STYLE == "generate" and whole.has_yes_no_questions
         self.suite = whole.select([self.language.code])
         self.items = self.suite.items[self.language.code]
         self._docs = [asdict(item) for item in self.items]
@@ -127,9 +124,8 @@ class ItemTask(Task):
         self.backend.claim_cache()
         if samples and not all(0 <= position < len(self.items) for position in samples):
             raise UserError(f"--samples for {self.task_name} must lie between 0 and {len(self.items) - 1}.")
-        self.selected = (
-            [self.items[n] for n in sorted(set(samples))] if samples else self.items[: limit or None]
-        )
+        positions = sorted(set(samples)) if samples else range(len(self.items))[: limit or None]
+        self.selected = [self.items[position] for position in positions]
         if len(self.selected) < world_size:
             raise UserError(f"{self.task_name} has {len(self.selected)} items for {world_size} processes.")
         self.chat = chat_template is not None

@@ -1,5 +1,6 @@
 """Follow a model's knowledge boundary while transformers' Trainer trains it."""
 
+import math
 import traceback
 from typing import Any
 
@@ -8,8 +9,9 @@ from transformers.integrations import is_deepspeed_zero3_enabled
 
 from mkb_tasks.core.weights import weights_digest
 from mkb_tasks.data.catalog import Names
-from mkb_tasks.data.selection import select_suites
 from mkb_tasks.data.settings import Settings
+from mkb_tasks.data.suites import select_suites
+from mkb_tasks.runs.load import figures
 from mkb_tasks.tasks.evaluation import build_tasks
 from mkb_tasks.tasks.in_memory import evaluate
 from probes.errors import UserError
@@ -36,12 +38,11 @@ class BoundaryCallback(TrainerCallback):
         **settings: Any,
     ) -> None:
         chosen = Settings.of(**settings)
-        build_tasks(
-            select_suites(suite, languages, limit, chosen), chosen
-        )  # A slip should not cost an epoch.
+        # A slip should not cost an epoch.
+        build_tasks(select_suites(suite, languages, limit, chosen), chosen)
         self._options: dict[str, Any] = settings | {"suite": suite, "languages": languages, "limit": limit}
         self._every, self._tokenizer, self._out, self._chat = every, tokenizer, out, chat_template
-        self._scored: tuple[int, str] | None = None
+        self._scored: tuple[int, str | None] | None = None
         self._figures: dict[str, float] = {}
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
@@ -61,21 +62,13 @@ class BoundaryCallback(TrainerCallback):
     def _score(self, control: Any) -> dict[str, float]:
         trainer, tokenizer = self._trainer()
         model, step = trainer.accelerator.unwrap_model(trainer.model), trainer.state.global_step
-        if (now := (step, weights_digest(model))) != self._scored:
+        # Trainer may load its best checkpoint and evaluate again at the same step.
+        if not self._scored or self._scored[0] != step or self._scored[1] != weights_digest(model):
             out = self._out if trainer.is_world_process_zero() else None
-            runs = evaluate(model, tokenizer, step=step, out=out, chat_template=self._chat, **self._options)
-            rows = runs.scores.dropna(subset="value")
-            prompts = rows.prompt.where(~rows.metric.eq("hint_gain") & rows.prompt.ne("choice"))
-            names = (prompts + "_").fillna("") + rows.metric
-            self._scored, self._figures = (
-                now,
-                {
-                    f"eval_mkb/{suite}/{language}/{name}": float(value)
-                    for suite, language, name, value in zip(
-                        rows.suite, rows.language, names, rows.value, strict=True
-                    )
-                },
-            )
+            (run,) = evaluate(model, tokenizer, step=step, out=out, chat_template=self._chat, **self._options)
+            values = {f"eval_mkb/{suite}/{code}/{name}": f.value for suite, code, name, f, _ in figures(run)}
+            self._figures = {name: value for name, value in values.items() if not math.isnan(value)}
+            self._scored = step, run.model.weights
             should_log = control.should_log  # Any log clears it, and Trainer would skip this step's loss.
             trainer.log(dict(self._figures))
             control.should_log = should_log

@@ -1,6 +1,5 @@
 """`mkb_custom`: the user's file, as one task for each of its languages."""
 
-import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,9 +9,6 @@ from mkb_tasks.languages.prompts_file import Wording
 from mkb_tasks.tasks.base import ItemTask
 from mkb_tasks.tasks.choice import ChoiceTask
 from mkb_tasks.tasks.generative import GenerativeTask
-from probes.errors import UserError
-
-logger = logging.getLogger(__name__)
 
 
 class CustomTasks:
@@ -20,20 +16,11 @@ class CustomTasks:
 
     def __new__(cls, config: Mapping[str, Any]) -> list[ItemTask]:  # type: ignore[misc]
         settings = Settings(config.get("metadata"))
-        present, wording = list(load_suite("custom", settings).items), Wording(settings.get("prompts"))
-        if without_prompts := [code for code in present if code not in wording.codes]:
-            message = (
-                f"There are no prompts in {', '.join(without_prompts)}. Give some with MKB_PROMPTS=FILE."
-            )
-            if without_prompts == present:
-                raise UserError(message)
-            logger.warning(message)
+        suite, name = load_suite("custom", settings), config["task"]
         task = ChoiceTask if config["output_type"] == "loglikelihood" else GenerativeTask
-        name = config["task"]
         return [
-            task({**config, "task": f"{name}_{code}" if len(present) > 1 else name, "language": code})
-            for code in present
-            if code not in without_prompts
+            task({**config, "task": f"{name}_{code}" if len(suite.items) > 1 else name, "language": code})
+            for code in Wording(settings.get("prompts")).askable(suite.items)
         ]
 
     def __init__(self, config: Mapping[str, Any]) -> None:

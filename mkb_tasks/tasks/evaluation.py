@@ -1,6 +1,5 @@
 """Evaluate a loaded model on our tasks alone, without lm-eval's slow index of its own."""
 
-import logging
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -19,7 +18,6 @@ from mkb_tasks.tasks.backend import Backend
 from mkb_tasks.tasks.base import ItemTask
 from mkb_tasks.tasks.choice import ChoiceTask
 from mkb_tasks.tasks.generative import GenerativeTask
-from probes.errors import UserError
 
 SEED = 1234
 """lm-eval's own default."""
@@ -34,23 +32,18 @@ def build_tasks(
 ) -> list[ItemTask]:
     """For what `select_suites` gave."""
     tasks: list[ItemTask] = []
-    wording = Wording(settings.get("prompts"))
+    askable = Wording(settings.get("prompts")).askable(
+        sorted({c for one in suites.values() for c in one.items})
+    )
     for name, suite in suites.items():
         by_likelihood = choice or name.startswith("choice_")
-        for code in suite.items:
-            if code not in wording.codes:
-                logging.getLogger(__name__).warning("There are no prompts in %s, so it is not scored.", code)
-                continue
+        for code in filter(askable.__contains__, suite.items):
             config: dict[str, Any] = {
                 "task": task_name(suite.name, code, choice=by_likelihood),
-                "suite": suite.name,
                 "language": code,
             }
-            config |= {"metadata": settings.metadata, "generation_kwargs": generation}
+            config |= {"suite": suite.name, "metadata": settings.metadata, "generation_kwargs": generation}
             tasks.append(ChoiceTask(config) if by_likelihood else GenerativeTask(config))
-    if not tasks:
-        lacking = ", ".join(sorted({code for suite in suites.values() for code in suite.items}))
-        raise UserError(f"There are no prompts in {lacking}. Give some with --prompts, or use `mkb dump`.")
     return tasks
 
 

@@ -1,6 +1,5 @@
 """The generative task: each item is asked twice, without and with the hint, and a judge reads the responses."""
 
-import logging
 import math
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -14,8 +13,6 @@ from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.judges import load_judge, opens_reasoning
 from mkb_tasks.judges.judging import figures_by_item, judge_responses, metric_names
 from mkb_tasks.tasks.base import Doc, ItemTask
-
-logger = logging.getLogger(__name__)
 
 BUDGET_KEYS = ("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens")
 REASONING_TOKENS = 4096
@@ -136,14 +133,6 @@ class GenerativeTask(ItemTask):
         for (_, couple), outcomes in zip(asked, judged, strict=True):
             for request, response in zip(couple, outcomes, strict=True):
                 request.filtered_resps["none"] = response.outcome
-        if failed := sum(
-            r.filtered_resps["none"] == "unscored" and not r.resps[0].failed for r in self.instances
-        ):
-            logger.warning(
-                "%s: the judge failed on %d responses, which count in no metric. `mkb rescore` tries again.",
-                self.task_name,
-                failed,
-            )
         self._by_item = figures_by_item(Outcomes.of_responses(items, judged))
         return judged
 

@@ -14,8 +14,8 @@ from unittest.mock import patch
 import torch
 
 from mkb_tasks.data.catalog import Names
-from mkb_tasks.data.selection import select_suites
 from mkb_tasks.data.settings import Settings
+from mkb_tasks.data.suites import select_suites
 from mkb_tasks.model.hf.backend import MkbHF
 from mkb_tasks.model.hf.capture import evaluating
 from mkb_tasks.model.loading import OUR_BACKEND, applies_template

@@ -267,3 +267,17 @@ def test_neither_command_imports_torch_or_lm_eval(run_of, tmp_path):
         "assert not {'torch', 'lm_eval', 'sklearn'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    ("unknown", "metric", "worst"), [(True, "recall", "km"), (False, "false_alarm", "en")]
+)
+def test_items_of_one_class_show_their_rate_and_no_rank(rank, unknown, metric, worst):
+    items = replace(paired_items("s", 100), unknown=np.full(100, unknown))
+    flagged = {"en": 80, "km": 40}
+    tasks = {("s", c): answering(items, np.where(np.arange(100) < n, "r", "a")) for c, n in flagged.items()}
+    boards, printed = rank([make_run("a", tasks)])
+    row = boards["s"]["a"]
+    assert (row["rank"], row["worst"]["language"]) == (None, worst)
+    assert row["averages"][f"baseline_{metric}"] == pytest.approx(0.6)
+    assert "60.0 (" in printed and "40.0" in printed and "one class" in printed

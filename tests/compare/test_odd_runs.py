@@ -50,4 +50,6 @@ def test_every_output_agrees_with_the_exit_status(mkb, tmp_path, seed):
     ):
         ranks = [row["rank"] for row in board["standings"] if row["rank"]]
         assert ranks in ([], [1], [1, 1], [1, 2])
-        assert all((row["rank"] is None) == (not row["averages"]) for row in board["standings"])
+        for row in board["standings"]:
+            assert (row["rank"] is None) == (not row["averages"] or board["ranked_by"] is None)
+            assert board["ranked_by"] or "baseline_score" not in row["averages"]

@@ -206,3 +206,9 @@ def test_tables_4_5_and_6(tmp_path):
     assert "Projection" not in table_of(of["local"], "probes").index
     pooling = table_of(of["quiz"], "table6_pooling")["In distribution: AUROC"]
     assert pooling["Last token"] > 90 > 70 > pooling["Mean over the text"]
+
+
+def test_items_of_one_class_show_their_recall_on_the_first_screen(tmp_path):
+    write_scores(tmp_path, {code: some[1::2] for code, some in make_items(["en", "km"]).items()})
+    table = table_of(sections_of(tmp_path), "summary")
+    assert table["quiz: recall"].tolist() == pytest.approx([100 / 3] * 3) and "quiz: says" not in table

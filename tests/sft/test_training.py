@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import pytest
 import torch
@@ -9,7 +10,7 @@ from lm_eval.models.huggingface import HFLM
 from peft import PeftModel
 from safetensors.torch import load_file
 from tiny_models import save_tiny_model
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
 
 from mkb_tasks.cli.app import main
 from mkb_tasks.data.suites import load_suite
@@ -204,3 +205,42 @@ def test_overlong_pairs_are_left_out_not_cut(sft_command, tmp_path, capsys):
     base = save_tiny_model(tmp_path / "base", max_position_embeddings=110)
     assert main(sft_command(tmp_path / "out", "--batch-size", "2", "--epochs", "1", model=base)) == 0
     assert "pairs of more than 110 tokens" in capsys.readouterr().out
+
+
+@pytest.fixture
+def qwen_base(tmp_path):
+    """It ships a ChatML template, but ends its texts with another token."""
+    base = save_tiny_model(tmp_path / "base")
+    tokenizer = AutoTokenizer.from_pretrained(base)
+    tokenizer.add_special_tokens({"eos_token": "<|endoftext|>"})
+    tokenizer.save_pretrained(base)
+    GenerationConfig(eos_token_id=tokenizer.eos_token_id).save_pretrained(base)
+    return base
+
+
+def test_a_base_checkpoint_is_tuned_as_it_is_run_without_its_template(
+    sft_command, stop_after, qwen_base, tmp_path
+):
+    stop_after(2, sft_command(tmp_path / "out", model=qwen_base))
+    assert main(sft_command(tmp_path / "out", model=qwen_base)) == 0
+    assert AutoTokenizer.from_pretrained(tmp_path / "out").chat_template is None
+    (Path(qwen_base) / "chat_template.jinja").unlink()
+    assert main(sft_command(tmp_path / "bare", model=qwen_base)) == 0
+    torch.testing.assert_close(weights(tmp_path / "out"), weights(tmp_path / "bare"), atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_job_that_began_in_the_template_resumes_in_it(
+    sft_command, stop_after, qwen_base, tmp_path, monkeypatch, version
+):
+    whole, stopped = (sft_command(tmp_path / name, model=qwen_base) for name in ("whole", "out"))
+    with monkeypatch.context() as earlier:
+        earlier.setattr("mkb_tasks.sft.base_model.is_base_checkpoint", lambda *_: False)
+        assert main(whole) == 0
+        stop_after(2, stopped)
+    stored = record(tmp_path / "out") | {"format": version}
+    if version == 1:
+        stored["job"]["template"] = stored["job"].pop("chat_template")
+    (tmp_path / "out" / "mkb_sft.json").write_text(json.dumps(stored))
+    assert main(stopped) == 0
+    torch.testing.assert_close(weights(tmp_path / "out"), weights(tmp_path / "whole"), atol=0, rtol=0)

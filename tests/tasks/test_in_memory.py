@@ -1,5 +1,7 @@
 import gc
 import random
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import lm_eval
 import numpy as np
@@ -10,6 +12,7 @@ from tiny_models import tiny_model, tiny_tokenizer
 from transformers import AutoModelForCausalLM, AutoTokenizer, Trainer, TrainingArguments
 
 import mkb_tasks
+from mkb_tasks.core.weights import weights_digest
 from probes.errors import UserError
 
 CHOICE = {"suite": "choice_atlas_statement", "languages": ["en"], "limit": 8}
@@ -94,3 +97,13 @@ def test_the_callback_can_choose_the_best_checkpoint(tmp_path):
 def test_a_slip_is_refused_before_training(slip):
     with pytest.raises(UserError):
         mkb_tasks.BoundaryCallback(**CHOICE | slip)
+
+
+def test_the_callback_names_each_metric_as_lm_eval_does_and_digests_the_weights_once(tmp_path, monkeypatch):
+    monkeypatch.setattr("mkb_tasks.tasks.callback.weights_digest", digests := Mock(wraps=weights_digest))
+    judge = SimpleNamespace(name="credulous", can_fail=False, judge=lambda cases: ["answers"] * len(cases))
+    monkeypatch.setattr("mkb_tasks.tasks.generative.load_judge", lambda _: judge)
+    trainer, _ = train(tmp_path, mkb_tasks.BoundaryCallback("atlas_statement", "en", 2, every=2))
+    for name, value in {"en/baseline_score": 0.5, "mean/hinted_recall": 0, "en/hint_gain": 0}.items():
+        assert logged(trainer, f"eval_mkb/atlas_statement/{name}") == [(2, value), (4, value)]
+    assert digests.call_count == 1  # The epoch ends at the step that was just scored.

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from mkb_tasks.compare.gate.examples import Example
 from mkb_tasks.compare.gate.verdict import Decision, is_headline
 from mkb_tasks.compare.lineup import Change
-from mkb_tasks.render.blocks import Block, Cell, Finding, Note, Table, in_words, percent, points
+from mkb_tasks.render.blocks import Block, Cell, Finding, Note, Row, Table, in_words, percent, points
 from mkb_tasks.render.text import one_line
 from mkb_tasks.stats.paired import POWER
 
@@ -65,14 +65,13 @@ def _reach(verdict: Decision) -> Iterator[str]:
 
 
 def _overview(verdict: Decision) -> Table:
-    rows = []
+    rows: list[Row] = []
     for change in filter(is_headline, verdict.changes):
         size = change.detectable(verdict.tolerance)
         tolerated = "worse, within tolerance" if change.worse else "better" if change.better else ""
         result = "WORSE" if change in verdict.regressions else tolerated
-        rows.append(
-            _row(change) | {"Detectable": percent(math.nan if math.isinf(size) else size), "Result": result}
-        )
+        detectable = percent(math.nan if math.isinf(size) else size)
+        rows.append({**_row(change), "Detectable": detectable, "Result": result})
     how = f"In points, with 95% intervals. † may be chance or zero. A detectable drop fails {POWER:.0%} of the time."
     return Table.of("scores", "Scores", how, rows)
 

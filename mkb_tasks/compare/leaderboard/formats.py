@@ -37,7 +37,7 @@ def blocks(leaderboard: Leaderboard) -> list[Block]:
 
 
 def as_page(leaderboard: Leaderboard) -> str:
-    ranking = [*_warnings(leaderboard), *board_tables(leaderboard), *_judge_error(leaderboard)]
+    ranking: list[Block] = [*_warnings(leaderboard), *board_tables(leaderboard), *_judge_error(leaderboard)]
     sections = [
         Section("Ranking", READING.format(by=leaderboard.by), ranking),
         Section("Over training", "Checkpoints whose names hold a step.", list(training_charts(leaderboard))),

@@ -35,14 +35,14 @@ def board_tables(leaderboard: Leaderboard) -> Iterator[Table]:
 
 def _ranking_row(leaderboard: Leaderboard, board: Board, one: Standing) -> Row:
     by = leaderboard.by
-    columns = {label(metric): metric for metric in board.metrics}
+    columns = {metric: label(metric) for metric in board.metrics}
     if board.scope.style == "choice":
-        columns |= {"Accuracy": "accuracy", **_if_defined(board, "pair_accuracy")}
+        columns |= {"accuracy": "Accuracy", **_if_defined(board, "pair_accuracy")}
     else:
-        columns |= {"Recall": f"{by}_recall", "Hint gain": "hint_gain"}
-        columns |= {"False alarms": f"{by}_false_alarm", "Unusable": f"{by}_unusable"}
+        columns |= {f"{by}_recall": "Recall", "hint_gain": "Hint gain"}
+        columns |= {f"{by}_false_alarm": "False alarms", f"{by}_unusable": "Unusable"}
         if any(other.averages.get(f"{by}_unscored", Figure(0)).value for other in board.standings):
-            columns["Unscored"] = f"{by}_unscored"
+            columns[f"{by}_unscored"] = "Unscored"
     return {
         "Model": one.name,
         "Rank": Cell(one.rank, str(one.rank)) if one.rank else percent(ABSENT),
@@ -75,16 +75,16 @@ def _cells_row(leaderboard: Leaderboard, board: Board, one: Standing) -> Row:
 
 
 def _if_defined(board: Board, *metrics: str) -> dict[str, str]:
-    """Metrics by their headings."""
+    """Headings by metric."""
     figures = ((m, one.averages.get(m, ABSENT)) for m in metrics for one in board.standings)
-    return {label(metric): metric for metric, figure in figures if not math.isnan(figure.value)}
+    return {metric: label(metric) for metric, figure in figures if not math.isnan(figure.value)}
 
 
 def _averages(
     one: Standing, columns: Mapping[str, str], with_intervals: Sequence[str] = ()
 ) -> dict[str, Cell]:
-    cells = {heading: percent(one.averages.get(metric, ABSENT)) for heading, metric in columns.items()}
-    return {h: cell if columns[h] in with_intervals else replace(cell, note="") for h, cell in cells.items()}
+    cells = {metric: percent(one.averages.get(metric, ABSENT)) for metric in columns}
+    return {columns[m]: cell if m in with_intervals else replace(cell, note="") for m, cell in cells.items()}
 
 
 def training_charts(leaderboard: Leaderboard) -> Iterator[Chart]:
@@ -96,7 +96,7 @@ def training_charts(leaderboard: Leaderboard) -> Iterator[Chart]:
             continue
         (steps, *others), keys = series.values(), board.scope.keys
         measured = (m for some in series.values() for _, one in some for m in one.averages)
-        for metric in _if_defined(board, board.metrics[0], *dict.fromkeys(measured)).values():
+        for metric in _if_defined(board, board.metrics[0], *dict.fromkeys(measured)):
             lines = [
                 _line(name, {step: one.averages for step, one in some}, metric, names.index(name))
                 for name, some in series.items()

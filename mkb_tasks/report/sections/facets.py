@@ -1,5 +1,6 @@
 """Results by topic, fact type, number of hops and subset, where the data has them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -27,36 +28,28 @@ def facets(results: SuiteResults) -> Section:
     return Section("By kind of item", how, tables)
 
 
-def _counts(results: SuiteResults) -> dict[str, pd.Series]:
+def _counts(results: SuiteResults) -> dict[str, Counter[str]]:
     """By facet: how many items each value has in the language that has most."""
-    rows = [
-        (facet, value, figures["items"])
-        for task in results.tasks
-        for facet, values in task.record.breakdown.items()
-        for value, figures in values.items()
-    ]
+    largest: dict[str, Counter[str]] = defaultdict(Counter)
+    for task in results.tasks:
+        for facet, values in task.record.breakdown.items():
+            largest[facet] |= Counter({value: int(figures["items"]) for value, figures in values.items()})
     for table in results.items.values():
         for column in (name for name in table if name.startswith(FACET)):
-            rows += [
-                (column.removeprefix(FACET), *one) for one in table[column].value_counts().items() if one[0]
-            ]
-    largest = (
-        pd.DataFrame(rows, columns=["facet", "value", "items"]).groupby(["facet", "value"])["items"].max()
-    )
-    counts = {facet: largest[facet] for facet in largest.index.unique("facet")}
-    return {facet: values for facet, values in counts.items() if len(values) > 1}
+            largest[column.removeprefix(FACET)] |= Counter(filter(None, table[column].dropna().tolist()))
+    return {facet: counts for facet, counts in sorted(largest.items()) if len(counts) > 1}
 
 
-def _tables(results: SuiteResults, facet: str, counts: pd.Series) -> Iterator[Table]:
-    shown = counts.nlargest(MOST_VALUES).sort_index()
+def _tables(results: SuiteResults, facet: str, counts: Counter[str]) -> Iterator[Table]:
+    shown = sorted(counts.most_common(MOST_VALUES))
     rows: list[Row] = []
     detail: list[Row] = []
-    for value, count in shown.items():
+    for value, count in shown:
         scores, choices = (
             {code: _part(results, task, facet, value) for code, task in tasks.items()}
             for tasks in (results.scores, results.choices)
         )
-        row = {facet: value, "Items": count}
+        row: dict[str, Cell | str | float] = {facet: value, "Items": count}
         for parts, columns in ((scores, score_columns()), (choices, {"auroc": "Choice AUROC"})):
             row |= metric_cells(Estimates.pooled(parts.values()), columns) if parts else {}
         rows.append(row | _probe_auroc(results, facet, value))
