@@ -10,7 +10,7 @@ from lm_eval.models.huggingface import HFLM
 from peft import PeftModel
 from safetensors.torch import load_file
 from tiny_models import save_tiny_model
-from transformers import AutoModelForCausalLM, AutoTokenizer, GenerationConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from mkb_tasks.cli.app import main
 from mkb_tasks.data.suites import load_suite
@@ -214,7 +214,10 @@ def qwen_base(tmp_path):
     tokenizer = AutoTokenizer.from_pretrained(base)
     tokenizer.add_special_tokens({"eos_token": "<|endoftext|>"})
     tokenizer.save_pretrained(base)
-    GenerationConfig(eos_token_id=tokenizer.eos_token_id).save_pretrained(base)
+    model = AutoModelForCausalLM.from_pretrained(base)
+    model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    model.generation_config.eos_token_id = tokenizer.eos_token_id
+    model.save_pretrained(base)
     return base
 
 
