@@ -74,7 +74,6 @@ def audit(
 
 
 def _write_sheet(path: Path, wanted: Sequence[Drawn], folder: Path) -> None:
-
     check_outputs([path])
     if path.exists() or path.suffix.lower() != ".csv":
         raise UserError(f"Name a new .csv file for the sheet, not {path}. One that exists may hold labels.")
@@ -89,7 +88,6 @@ def _write_sheet(path: Path, wanted: Sequence[Drawn], folder: Path) -> None:
 
 
 def _read_sheet(path: Path, ordered: Sequence[Sequence[Drawn]]) -> dict[Drawn, Outcome]:
-
     table = read_table(path, lambda name: name.casefold() in COLUMNS).rename(columns=str.casefold)
     if [*table].count("key") != 1 or [*table].count("stance") != 1:
         raise UserError(

@@ -45,7 +45,6 @@ def items(
 
 
 def _print_summary(suite: Suite) -> None:
-
     shape = "" if len(suite.items) == 1 else ", parallel" if suite.parallel else ", not parallel"
     say(f"{suite.name}: {suite.kind} items{shape}")
     say(", ".join(f"{key} {value}" for key, value in suite.source.items()))

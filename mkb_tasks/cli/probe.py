@@ -65,7 +65,6 @@ class Choices:
     """Compute the controls and the best-layer figures."""
 
     def options(self, dump: Dump) -> dict[str, Any]:
-
         options: dict[str, Any] = dict(vars(self))
         if self.methods is not None:
             options["methods"] = self.methods.replace(",", " ").split()

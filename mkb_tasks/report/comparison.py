@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from mkb_tasks.compare.lineup import Change, Comparison, compare_runs, tuned_groups
 from mkb_tasks.render.blocks import Block, Finding, Note, Section, in_words, points
@@ -40,7 +41,7 @@ def compare(
 ) -> list[SuiteChanges]:
     """Raises UserError when the items differ."""
     couples = [(new, old) for new in after for old in before if new.suite == old.suite]
-    for one, side in ((one, side) for one, _ in couples for side in (after, before)):
+    for (one, _), side in product(couples, (after, before)):
         if len(rivals := [other for other in side if other.suite == one.suite]) > 1:
             reasons = " ".join(notice for other in rivals for notice in other.notices)
             names = listing(other.run.name for other in rivals)
