@@ -82,6 +82,10 @@ class Client:
                 if not (limited or (replied and self.is_down)) or (pause := next(pauses, None)) is None:
                     break
                 places = [p for p, failure in failures.items() if failure.status not in REQUEST_FAULTS]
+                if limited and self.concurrency > 1:
+                    pool.shutdown()
+                    self.concurrency //= 2
+                    pool = ThreadPoolExecutor(self.concurrency)
                 time.sleep(max((pause if f.wait is None else f.wait for f in limited), default=pause))
         finally:
             pool.shutdown(wait=False, cancel_futures=True)

@@ -230,6 +230,24 @@ def test_a_rate_limit_is_waited_out(server):
     assert load_judge(server.spec).judge(cases(*["text"] * 60)) == ["rejects"] * 60
 
 
+def test_a_rate_limit_halves_the_calls_at_once(server):
+    judge, running, counts = load_judge(server.spec), [], []
+
+    def script(record):
+        if len(server.records) <= llm_server.ATTEMPTS:
+            return 429, {}
+        running.append(record)
+        counts.append(len(running))
+        time.sleep(0.02)
+        running.pop()
+        return "rejects"
+
+    server.script = script
+    assert judge.judge(cases("text")) == ["rejects"]
+    assert judge.judge(cases(*["more"] * 40)) == ["rejects"] * 40
+    assert 1 < max(counts) <= 4
+
+
 @pytest.mark.parametrize(("code", "calls"), [("insufficient_quota", 1), (None, 4 * llm_server.ATTEMPTS)])
 def test_a_limit_that_lasts_is_not_waited_for(server, code, calls):
     server.script = lambda record: (429, {"error": {"code": code}})
