@@ -3,20 +3,23 @@
 An aligner only has to carry a probe's scores across, so the sweep regresses those and never forms its map.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import groupby
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from probes.solvers.linear import Linear, States, factorise, self_products, submatrix, substitute
+from probes.solvers.linear import Linear, States
+from probes.solvers.matrices import factorise, self_products, submatrix, substitute
 
 # Real Gram matrices are singular. This share of the mean diagonal is added, and its effect is refined away:
 # directions with a singular value under about a millionth of a state's length count as zero.
 _JITTER = 1e-12
 _REFINEMENTS = 2
+_MOST_KEPT_SCATTERS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +33,23 @@ class Regression:
 
 def regress(states: States, problems: Sequence[Regression]) -> list[Linear]:
     """The functions of `states` that best give each problem's values on its rows."""
-    weights = _by_items(states, problems) if states.is_wide else _by_width(states, problems)
+    few = [problem for problem in problems if states.suits_gram(len(problem.rows), 1)]
+    many = [problem for problem in problems if problem not in few]
+    weights = dict(zip(few + many, [*_by_items(states, few), *_by_width(states, many)], strict=True))
     centred = [problem.rows for problem in problems if problem.penalties is not None]
     means = iter(states.shares(centred) @ states.centred + states.mean)
     return [
         Linear(some, some.new_zeros(len(some)))
         if problem.penalties is None
         else Linear(some, problem.values.mean(dim=1) - some @ next(means))
-        for problem, some in zip(problems, weights, strict=True)
+        for problem, some in zip(problems, map(weights.__getitem__, problems), strict=True)
     ]
 
 
 def _by_items(states: States, problems: Sequence[Regression]) -> Sequence[Tensor]:
     """Solve for one coefficient a row, and turn all of them into weights in a single pass over the states."""
+    if not problems:
+        return []
     along_mean = states.centred @ states.mean + states.mean @ states.mean / 2
     uncentred = (states.gram + along_mean).add_(along_mean[:, None])
     parts = []
@@ -59,15 +66,9 @@ def _by_items(states: States, problems: Sequence[Regression]) -> Sequence[Tensor
     return weights.split([len(part) for part in parts])
 
 
-def _by_width(states: States, problems: Sequence[Regression]) -> Sequence[Tensor]:
-    """Solve the normal equations, taking the rows that a problem leaves out from the scatter of all."""
-    total = states.scatter
-    weights, scatter, previous = [], total, np.arange(states.count)
-    for problem in problems:
-        if not np.array_equal(problem.rows, previous):
-            others = np.setdiff1d(np.arange(states.count), problem.rows)
-            scatter = self_products(states.centred[states.tensor(others)].T).neg_().add_(total)
-            previous = problem.rows
+def _by_width(states: States, problems: Sequence[Regression]) -> Iterator[Tensor]:
+    """Solve the normal equations."""
+    for problem, matrix in zip(problems, _scatters(states, problems), strict=False):
         count = len(problem.rows)
         mean = states.shares([problem.rows])[0] @ states.centred
         values = problem.values if problem.penalties is None else _centred(problem.values)
@@ -75,12 +76,33 @@ def _by_width(states: States, problems: Sequence[Regression]) -> Sequence[Tensor
             1, states.tensor(problem.rows), values
         )
         right = spread @ states.centred
-        matrix = torch.addr(scatter, mean, mean, alpha=-count)
+        matrix.addr_(mean, mean, alpha=-count)
         if problem.penalties is None:
             matrix.addr_(mean + states.mean, mean + states.mean, alpha=count)
             right.addr_(values.sum(dim=1), states.mean)
-        weights.append(_solve(matrix, right, problem.penalties))
-    return weights
+        yield _solve(matrix, right, problem.penalties)
+
+
+def _scatters(states: States, problems: Sequence[Regression]) -> Iterator[Tensor]:
+    """For each problem, the upper [width, width] products of its rows: those of all, less those left out.
+
+    Folds leave out each row once, so their parts add up to the whole. The next matrix overwrites the last.
+    """
+
+    def scatter(rows: np.ndarray) -> Tensor:
+        return self_products(states.centred[states.tensor(np.flatnonzero(rows))].T, mirrored=False)
+
+    left_out = [~np.isin(np.arange(states.count), problem.rows) for problem in problems]
+    parts, covered = {}, np.zeros(states.count, bool)
+    for rows in left_out:
+        if not (covered & rows).any() and len(parts) < _MOST_KEPT_SCATTERS:
+            parts[rows.tobytes()], covered = scatter(rows), covered | rows
+    total = reduce(Tensor.add_, parts.values(), scatter(~covered))
+    matrix = torch.empty_like(total)
+    for _, same in groupby(left_out, np.ndarray.tobytes):
+        rows, *again = same
+        part = parts.pop(rows.tobytes()) if rows.tobytes() in parts else scatter(rows)
+        yield from (torch.sub(total, part, out=matrix) for _ in (rows, *again))
 
 
 def centre_gram(gram: Tensor) -> Tensor:

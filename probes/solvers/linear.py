@@ -9,9 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from probes.errors import UserError
+from probes.solvers.matrices import self_products, submatrix
 
-_BLOCK = 120
 _Value = TypeVar("_Value")
 
 
@@ -65,35 +64,26 @@ class States:
         return self_products(self.centred)
 
     @_Kept
-    def gram32(self) -> Tensor:
-        return self.gram.float()
+    def lengths(self) -> Tensor:
+        """[item] squared lengths of the centred rows."""
+        return self.centred.norm(dim=1).square()
 
-    @_Kept
-    def scatter(self) -> Tensor:
-        """[width, width] products of the centred columns. Formed only when items outnumber the width."""
-        return self_products(self.centred.T)
-
-    @_Kept
-    def principal_axes(self) -> tuple[Tensor, Tensor]:
-        """The axes, [width, axis], and the centred rows along them in float32, [item, axis]."""
-        axes = torch.linalg.eigh(self.scatter)[1]
-        return axes, (self.centred @ axes).float()
-
-    @_Kept
+    @property
     def spread(self) -> float:
-        """The mean squared length of a centred row."""
-        total = self.gram.trace() if self.is_wide else self.centred.norm() ** 2
-        return float(total) / self.count
+        return float(self.lengths.mean()) + 1e-30
 
     def forget(self) -> None:
-        """Free what only the probes needed."""
-        for name in ("gram32", "principal_axes", *([] if self.is_wide else ["gram"])):
-            vars(self).pop(name, None)
+        """Free a large `gram`, which would otherwise be held for all languages at once."""
+        if not self.is_wide:
+            vars(self).pop("gram", None)
 
     @property
     def is_wide(self) -> bool:
-        """Whether to work with items x items matrices, as the folds of these rows are then no larger."""
         return 0.8 * self.count <= self.width
+
+    def suits_gram(self, rows: int, most_a_dimension: float) -> bool:
+        """Whether a fit on so many rows is cheaper with a matrix of items x items than of width x width."""
+        return rows <= most_a_dimension * self.width and self.count <= 2.5 * self.width
 
     def tensor(self, values: np.ndarray) -> Tensor:
         """`values` on this device."""
@@ -151,40 +141,3 @@ class SourceLogits:
     @classmethod
     def of(cls, probes: Linear, states: States) -> "SourceLogits":
         return cls(probes(states) - probes.bias[:, None], probes.bias)
-
-
-def self_products(rows: Tensor) -> Tensor:
-    """`rows @ rows.T`. torch has no symmetric product, so this computes one triangle in blocks."""
-    count = len(rows)
-    products = rows.new_empty(count, count)
-    step = max(_BLOCK, count // 12)
-    for start in range(0, count, step):
-        stop = start + step
-        block = rows[:stop] @ rows[start:stop].T
-        products[:stop, start:stop] = block
-        products[start:stop, :start] = block[:start].T
-    return products
-
-
-def submatrix(matrix: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
-    return matrix.index_select(0, rows).gather(1, columns.expand(len(rows), -1))
-
-
-def factorise(matrix: Tensor, added: Tensor) -> tuple[Tensor, Tensor]:
-    """The Cholesky factor with `added` on the diagonal, or more if rounding demands it, and what was added."""
-    diagonal = matrix.diagonal().clone()
-    for attempt in range(1, 20):
-        matrix.diagonal().copy_(diagonal + added)
-        # The transpose is the same matrix in the column order that LAPACK works in.
-        factor, failed = torch.linalg.cholesky_ex(matrix.T)
-        matrix.diagonal().copy_(diagonal)
-        if not failed:
-            return factor, added
-        added = added + 10.0**attempt * (torch.finfo(matrix.dtype).eps * diagonal.abs().mean() + 1e-30)
-    raise UserError("The states are too large to compute with. Check the dump for overflow.")
-
-
-def substitute(factor: Tensor, right: Tensor) -> Tensor:
-    """Solve the factorised matrix for each row of `right`."""
-    half = torch.linalg.solve_triangular(factor, right.T, upper=False)
-    return torch.linalg.solve_triangular(factor.T, half, upper=True).T

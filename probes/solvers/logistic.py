@@ -4,6 +4,7 @@ Newton's method with an exact line search. Real states are long and nearly separ
 hundreds of steps and Newton's method about five.
 """
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -20,13 +21,13 @@ _WIDE_MARGIN = 10
 _STALE_BELOW = 0.06
 """After a step this small the curvature has settled, and need not be factorised again."""
 _MOST_FACTOR_ENTRIES = 10**7
-# Beyond this many items a dimension, conjugate gradients on the weights beat factoring items x items.
-_MOST_ITEMS_A_DIMENSION = 2.5
+# A probe takes its steps exactly, by a factor of items x items, if it has few items or few for each dimension.
+_FEW_ITEMS, _MOST_ITEMS_A_DIMENSION = 1000, 0.75
 
 
 def largest_C(states: States) -> float:
     """Beyond this, the penalty is lost in the rounding of the states' products."""
-    return 1e12 / (states.spread + 1e-30)
+    return 1e12 / states.spread
 
 
 def fit_logistic(states: States, signs: Tensor, C: Tensor) -> Linear:
@@ -39,11 +40,16 @@ def fit_logistic(states: States, signs: Tensor, C: Tensor) -> Linear:
             f"These states are too long to fit accurately with C={float(C.max()):g}. "
             f'Choose a C below {largest_C(states):.1g}, or "cv".'
         )
-    if states.count > _MOST_ITEMS_A_DIMENSION * states.width:
-        return _newton(states, WidthSteps(states), signs, C)
-    batch = max(1, _MOST_FACTOR_ENTRIES // states.count**2)
-    parts = zip(signs.split(batch), C.split(batch), strict=True)
-    return Linear.join([_newton(states, ItemSteps(states, some), some, costs) for some, costs in parts])
+    most = max(_MOST_ITEMS_A_DIMENSION, _FEW_ITEMS / states.width)
+    exact = states.tensor(np.array([states.suits_gram(rows, most) for rows in signs.count_nonzero(1).tolist()]))
+    few, many = exact.nonzero()[:, 0], (~exact).nonzero()[:, 0]
+    batches = [(ItemSteps, some) for some in few.split(max(1, _MOST_FACTOR_ENTRIES // states.count**2))]
+    fitted = [
+        _newton(states, steps(states, signs[some]), signs[some], C[some])
+        for steps, some in [*batches, (WidthSteps, many)]
+        if len(some)
+    ]
+    return Linear.join(fitted)[torch.cat([few, many]).argsort()]
 
 
 def _newton(states: States, steps: ItemSteps | WidthSteps, signs: Tensor, C: Tensor) -> Linear:
@@ -53,9 +59,8 @@ def _newton(states: States, steps: ItemSteps | WidthSteps, signs: Tensor, C: Ten
     logits = duals = torch.zeros_like(signs)
     norms, moved = torch.zeros_like(C), torch.ones_like(C)
     stale = torch.zeros_like(active, dtype=torch.bool)
-    spread = states.spread + 1e-30
     # Long states end with wide margins and little curvature. Starting near there saves a step or two.
-    curvature = (costs / 4).clamp(max=100 / spread)
+    curvature = (costs / 4).clamp(max=100 / states.lengths)
     pull = 2 * curvature * signs
     for _ in range(_MOST_STEPS):
         current = solution[active]
@@ -71,7 +76,7 @@ def _newton(states: States, steps: ItemSteps | WidthSteps, signs: Tensor, C: Ten
         norms = norms + length * (2 * slope + length * bend)
         # A short step length may mean a poor direction, so convergence is judged by the whole step.
         of_logits = (signs * step.logits).norm(dim=1) / ((signs * logits).norm(dim=1) + _NEGLIGIBLE)
-        of_weights = (bend.abs() / (norms.abs() + _NEGLIGIBLE**2 / spread)).sqrt()
+        of_weights = (bend.abs() / (norms.abs() + _NEGLIGIBLE**2 / states.spread)).sqrt()
         # Items far from the boundary can have logits so large that they hide those that still move it.
         of_closest = ((curvature * step.logits**2).sum(dim=1) / curvature.sum(dim=1)).sqrt() / _WIDE_MARGIN
         before, moved = moved, length.clamp(min=1) * of_logits.maximum(of_weights).maximum(of_closest)

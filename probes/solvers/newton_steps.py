@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-from probes.solvers.linear import States, factorise, submatrix, substitute
+from probes.solvers.linear import States
+from probes.solvers.matrices import factorise, self_products, submatrix, substitute, times
 
 # Curvature x squared length up to which a float32 factor still gives a good step.
 _FLOAT32_LIMIT = 2e5
@@ -31,19 +33,19 @@ class ItemSteps:
 
     def __init__(self, states: States, signs: Tensor) -> None:
         self.size = states.count
-        self._states, self._lengths = states, states.gram.diagonal()
+        self._states = states
         self._rows = [some.nonzero()[:, 0] for some in signs]
-        self._blocks = [submatrix(states.gram32, rows, rows) for rows in self._rows]
+        self._blocks = [submatrix(states.gram, rows, rows).float() for rows in self._rows]
         self._factors: dict[int, Tensor] = {}
         self._slack = torch.zeros_like(signs)
-        self._least_curvature = 1e-9 / (float(self._lengths.mean()) + 1e-9)
+        self._least_curvature = 1e-9 / (states.spread + 1e-9)
 
     def solve(self, probes: Tensor, solution: Tensor, pull: Tensor, curvature: Tensor, stale: Tensor) -> Step:
         """`stale` marks the probes whose curvature has settled, so that their last factor will do."""
         least = (1e-12 * curvature.amax(dim=1, keepdim=True)).clamp(max=self._least_curvature)
         slack = torch.where(stale[:, None], self._slack[probes], 1 / torch.maximum(curvature, least))
         self._slack[probes] = slack
-        stiff = (curvature * self._lengths).amax(dim=1) > _FLOAT32_LIMIT
+        stiff = (curvature * self._states.lengths).amax(dim=1) > _FLOAT32_LIMIT
         right = torch.stack([(pull - solution) * slack, torch.ones_like(slack)], dim=1)
         solved = torch.zeros_like(right)
         flags = zip(probes.tolist(), stale.tolist(), stiff.tolist(), strict=True)
@@ -67,40 +69,65 @@ class ItemSteps:
 
 
 class WidthSteps:
-    """Conjugate gradients on the weights, along principal axes, where a diagonal preconditioner does well."""
+    """Conjugate gradients on the weights in float32, for all probes at once and with one preconditioner.
 
-    def __init__(self, states: States) -> None:
-        self.size = states.width
-        self._axes, self._features = states.principal_axes
-        self._squares = self._features.square()
+    That cannot suit each probe's curvature, so the same directions are slow to find at every step. Each probe
+    therefore keeps those that it found, and starts the next step from their best mix.
+    """
+
+    def __init__(self, states: States, signs: Tensor) -> None:
+        self.size, self._states = states.width, states
+        # The intercept is one more weight, with no penalty.
+        self._rows = pad(states.centred.float(), (0, 1), value=1)
+        self._columns = self._rows.T.contiguous()
+        self._penalty = pad(self._rows.new_ones(self.size), (0, 1))
+        # Few enough that a pass over them costs less than one over the states.
+        most = min(2 + self.size // (2 * len(signs)), _MOST_CONJUGATE_STEPS)
+        self._kept = self._rows.new_zeros(len(signs), most, sum(self._rows.shape))
+        """[probe, direction, its weights and then its logits]. The newest direction replaces the oldest."""
+        self._probes, self._found = torch.arange(len(signs), device=signs.device), 0
+        self._factor: Tensor | None = None
 
     def solve(self, probes: Tensor, solution: Tensor, pull: Tensor, curvature: Tensor, stale: Tensor) -> Step:
-        features, curvature, pull = self._features, curvature.float(), pull.float()
-        total = curvature.sum(dim=1, keepdim=True)
-        # The best intercept for any change of the weights is known, which leaves only the weights to solve for.
-        shift = pull.sum(dim=1, keepdim=True) / total
-        residual = (pull - curvature * shift) @ features - solution.float()
-        diagonal = 1 + curvature @ self._squares
-        change, logits = torch.zeros_like(residual), shift.expand_as(pull).clone()
-        direction = residual / diagonal
-        size = (residual * direction).sum(dim=1, keepdim=True)
-        goal = 1e-2 * size
+        if len(probes) < len(self._probes):
+            self._kept, self._probes = self._kept[torch.isin(self._probes, probes)], probes
+        centred, found = self._states.centred, self._found
+        # The gradient and the logits are in float64, so that rounding does not move the optimum.
+        gradient = torch.cat([pull @ centred - solution, pull.sum(dim=1, keepdim=True)], dim=1)
+        step = self._descend(gradient.float(), curvature.float()).double()
+        # A new factor costs about as much as this many directions.
+        if self._found - found > self.size / 60:
+            self._factor = None
+        change, intercept = step[:, : self.size], step[:, self.size]
+        return Step(change, change, intercept, torch.addmm(intercept[:, None], change, centred.T))
+
+    def _descend(self, gradient: Tensor, curvature: Tensor) -> Tensor:
+        """A step that leaves a tenth of the gradient. Directions are orthonormal under the Hessian."""
+        if self._factor is None:
+            weighted = self._columns * curvature.mean(dim=0).sqrt()
+            self._factor = factorise(self_products(weighted, mirrored=False), self._penalty)[0]
+        size, metric = self.size + 1, torch.cat([self._penalty.expand_as(gradient), curvature], dim=1)
+        kept = self._kept[:, : self._found]
+        products = (kept * metric[:, None] @ kept.mT).double()
+        products.diagonal(dim1=1, dim2=2).mul_(1 + 1e-4).add_(1e-12)
+        kept[:] = torch.linalg.cholesky(products).inverse().float() @ kept
+        step = (gradient[:, None] @ kept[..., :size].mT @ kept)[:, 0]
+        goal = 1e-2 * (gradient * substitute(self._factor, gradient)).sum(dim=1)
         for _ in range(_MOST_CONJUGATE_STEPS):
-            along = direction @ features.T
-            offset = (curvature * along).sum(dim=1, keepdim=True) / total
-            along -= offset
-            product = torch.addmm(direction, curvature * along, features)
-            length = torch.where(size > goal, size / (direction * product).sum(dim=1, keepdim=True), 0)
-            change.addcmul_(length, direction)
-            logits.addcmul_(length, along)
-            shift.addcmul_(length, offset, value=-1)
-            residual.addcmul_(length, product, value=-1)
-            scaled = residual / diagonal
-            previous, size = size, (residual * scaled).sum(dim=1, keepdim=True)
-            if not (size > goal).any():
+            forces = step * metric
+            residual = gradient - forces[:, :size] - times(forces[:, size:].contiguous(), self._columns)
+            weights = substitute(self._factor, residual)
+            going = (residual * weights).sum(dim=1) > goal
+            if not going.any():
                 break
-            direction = torch.addcmul(scaled, torch.where(size > goal, size / previous, 0), direction)
-        return Step(change.double(), change.double(), shift[:, 0].double(), logits.double())
+            direction = torch.cat([weights, times(weights, self._rows)], dim=1)
+            kept = self._kept[:, : self._found]
+            direction -= ((direction * metric)[:, None] @ kept.mT @ kept)[:, 0]
+            direction *= torch.where(going, (direction**2 * metric).sum(dim=1).rsqrt(), 0)[:, None]
+            step += direction * (direction[:, :size] * residual).sum(dim=1, keepdim=True)
+            self._kept[:, self._found % self._kept.shape[1]] = direction
+            self._found += 1
+        return step
 
     def weights(self, solution: Tensor) -> Tensor:
-        return solution @ self._axes.T
+        return solution

@@ -1,0 +1,71 @@
+"""Products and Cholesky factors of dense matrices, arranged for speed."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from probes.errors import UserError
+
+_BLOCK = 120
+_ONEDNN = torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
+
+
+def times(rows: Tensor, others: Tensor) -> Tensor:
+    """`rows @ others.T`. In float32 oneDNN is up to twice as fast as torch's default, MKL, on AMD processors."""
+    if _ONEDNN and rows.is_cpu and rows.dtype == torch.float32:
+        return torch.nn.functional.linear(rows.to_mkldnn(), others).to_dense()
+    return rows @ others.T
+
+
+def self_products(rows: Tensor, *, mirrored: bool = True) -> Tensor:
+    """`rows @ rows.T`, computed in blocks of the upper triangle, which is all that `factorise` reads."""
+    products, step = _zeros(len(rows), rows), max(_BLOCK, len(rows) // 16)
+    for start in range(0, len(rows), step):
+        stop = start + step
+        block = products[start:stop, start:] = times(rows[start:stop], rows[start:])
+        if mirrored:
+            products[stop:, start:stop] = block[:, step:].T
+    return products
+
+
+def submatrix(matrix: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    return matrix.index_select(0, rows).gather(1, columns.expand(len(rows), -1))
+
+
+def factorise(matrix: Tensor, added: Tensor) -> tuple[Tensor, Tensor]:
+    """The Cholesky factor with `added` on the diagonal, or more if rounding demands it, and what was added."""
+    for attempt in range(1, 20):
+        if (factor := _cholesky(matrix, added.expand(len(matrix)))) is not None:
+            return factor, added
+        added = added + 10.0**attempt * (torch.finfo(matrix.dtype).eps * matrix.diagonal().abs().mean() + 1e-30)
+    raise UserError("The states are too large to compute with. Check the dump for overflow.")
+
+
+def _cholesky(matrix: Tensor, added: Tensor) -> Tensor | None:
+    """A large matrix goes in blocks, which takes a third less time than `torch.linalg.cholesky` on a CPU."""
+    step = 192 if matrix.is_cpu and len(matrix) > 1000 else len(matrix)
+    upper = _zeros(len(matrix), matrix)
+    for start in range(0, len(matrix), step):
+        stop, above = start + step, upper[:start, start:]
+        block = torch.addmm(matrix[start:stop, start:], above[:, :step].T, above, alpha=-1)
+        block.diagonal().add_(added[start:stop])
+        # The transpose is the same matrix in the column order that LAPACK works in.
+        corner, failed = torch.linalg.cholesky_ex(block[:, :step].T)
+        if failed or step == len(matrix):
+            return None if failed else corner
+        upper[start:stop, start:stop] = corner.T
+        upper[start:stop, stop:] = torch.linalg.solve_triangular(corner, block[:, step:], upper=False)
+    return upper.T
+
+
+def substitute(factor: Tensor, right: Tensor) -> Tensor:
+    """Solve the factorised matrix for each row of `right`."""
+    half = torch.linalg.solve_triangular(factor, right.T, upper=False)
+    return torch.linalg.solve_triangular(factor.T, half, upper=True).T
+
+
+def _zeros(count: int, like: Tensor) -> Tensor:
+    """[count, count]. NumPy asks for huge pages, which are several times faster to fill than torch's."""
+    if like.is_cpu:
+        return torch.from_numpy(np.zeros((count, count), f"f{like.itemsize}"))
+    return like.new_zeros(count, count)
