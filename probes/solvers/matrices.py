@@ -10,11 +10,21 @@ _BLOCK = 120
 _ONEDNN = torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
 
 
-def times(rows: Tensor, others: Tensor) -> Tensor:
-    """`rows @ others.T`. In float32 oneDNN is up to twice as fast as torch's default, MKL, on AMD processors."""
-    if _ONEDNN and rows.is_cpu and rows.dtype == torch.float32:
-        return torch.nn.functional.linear(rows.to_mkldnn(), others).to_dense()
-    return rows @ others.T
+def _suits_onednn(matrix: Tensor) -> bool:
+    """On AMD processors its products are two to three times as fast as those of torch's default, MKL."""
+    return _ONEDNN and matrix.is_cpu and matrix.dtype == torch.float32
+
+
+def packed(matrix: Tensor, rows: int) -> Tensor:
+    """`matrix` laid out for many calls of `times` with so many rows."""
+    return torch.ops.mkldnn._reorder_linear_weight(matrix, rows) if _suits_onednn(matrix) else matrix
+
+
+def times(rows: Tensor, matrix: Tensor) -> Tensor:
+    """`rows @ matrix.T`."""
+    if _suits_onednn(rows):
+        return torch.ops.mkldnn._linear_pointwise(rows, matrix, None, "none", [], "")
+    return rows @ matrix.T
 
 
 def self_products(rows: Tensor, *, mirrored: bool = True) -> Tensor:

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.nn.functional import pad
 
 from probes.solvers.linear import States
-from probes.solvers.matrices import factorise, self_products, submatrix, substitute, times
+from probes.solvers.matrices import factorise, packed, self_products, submatrix, substitute, times
 
 # Curvature x squared length up to which a float32 factor still gives a good step.
 _FLOAT32_LIMIT = 2e5
@@ -78,12 +78,13 @@ class WidthSteps:
     def __init__(self, states: States, signs: Tensor) -> None:
         self.size, self._states = states.width, states
         # The intercept is one more weight, with no penalty.
-        self._rows = pad(states.centred.float(), (0, 1), value=1)
-        self._columns = self._rows.T.contiguous()
-        self._penalty = pad(self._rows.new_ones(self.size), (0, 1))
+        features = pad(states.centred.float(), (0, 1), value=1)
+        self._features = features.T.contiguous()
+        self._rows, self._columns = (packed(side, len(signs)) for side in (features, self._features))
+        self._penalty = pad(features.new_ones(self.size), (0, 1))
         # Few enough that a pass over them costs less than one over the states.
         most = min(2 + self.size // (2 * len(signs)), _MOST_CONJUGATE_STEPS)
-        self._kept = self._rows.new_zeros(len(signs), most, sum(self._rows.shape))
+        self._kept = features.new_zeros(len(signs), most, sum(features.shape))
         """[probe, direction, its weights and then its logits]. The newest direction replaces the oldest."""
         self._probes, self._found = torch.arange(len(signs), device=signs.device), 0
         self._factor: Tensor | None = None
@@ -104,7 +105,7 @@ class WidthSteps:
     def _descend(self, gradient: Tensor, curvature: Tensor) -> Tensor:
         """A step that leaves a tenth of the gradient. Directions are orthonormal under the Hessian."""
         if self._factor is None:
-            weighted = self._columns * curvature.mean(dim=0).sqrt()
+            weighted = self._features * curvature.mean(dim=0).sqrt()
             self._factor = factorise(self_products(weighted, mirrored=False), self._penalty)[0]
         size, metric = self.size + 1, torch.cat([self._penalty.expand_as(gradient), curvature], dim=1)
         kept = self._kept[:, : self._found]
@@ -115,7 +116,7 @@ class WidthSteps:
         goal = 1e-2 * (gradient * substitute(self._factor, gradient)).sum(dim=1)
         for _ in range(_MOST_CONJUGATE_STEPS):
             forces = step * metric
-            residual = gradient - forces[:, :size] - times(forces[:, size:].contiguous(), self._columns)
+            residual = gradient - forces[:, :size] - times(forces[:, size:], self._columns)
             weights = substitute(self._factor, residual)
             going = (residual * weights).sum(dim=1) > goal
             if not going.any():
