@@ -21,6 +21,7 @@ _WIDE_MARGIN = 10
 _STALE_BELOW = 0.06
 """After a step this small the curvature has settled, and need not be factorised again."""
 _MOST_FACTOR_ENTRIES = 10**7
+_MOST_SHARING = 10
 # A probe takes its steps exactly, by a factor of items x items, if it has few items or few for each dimension.
 _FEW_ITEMS, _MOST_ITEMS_A_DIMENSION = 1000, 0.75
 
@@ -41,12 +42,14 @@ def fit_logistic(states: States, signs: Tensor, C: Tensor) -> Linear:
             f'Choose a C below {largest_C(states):.1g}, or "cv".'
         )
     most = max(_MOST_ITEMS_A_DIMENSION, _FEW_ITEMS / states.width)
-    exact = states.tensor(np.array([states.suits_gram(rows, most) for rows in signs.count_nonzero(1).tolist()]))
+    exact = states.tensor(
+        np.array([states.suits_gram(rows, most) for rows in signs.count_nonzero(1).tolist()])
+    )
     few, many = exact.nonzero()[:, 0], (~exact).nonzero()[:, 0]
     batches = [(ItemSteps, some) for some in few.split(max(1, _MOST_FACTOR_ENTRIES // states.count**2))]
     fitted = [
         _newton(states, steps(states, signs[some]), signs[some], C[some])
-        for steps, some in [*batches, (WidthSteps, many)]
+        for steps, some in [*batches, *((WidthSteps, some) for some in many.split(_MOST_SHARING))]
         if len(some)
     ]
     return Linear.join(fitted)[torch.cat([few, many]).argsort()]

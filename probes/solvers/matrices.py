@@ -11,8 +11,8 @@ _ONEDNN = torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.g
 
 
 def _suits_onednn(matrix: Tensor) -> bool:
-    """On AMD processors its products are two to three times as fast as those of torch's default, MKL."""
-    return _ONEDNN and matrix.is_cpu and matrix.dtype == torch.float32
+    """On AMD processors its large products are two to three times as fast as those of torch's default, MKL."""
+    return _ONEDNN and matrix.is_cpu and matrix.dtype == torch.float32 and matrix.numel() > 10**6
 
 
 def packed(matrix: Tensor, rows: int) -> Tensor:
@@ -22,7 +22,7 @@ def packed(matrix: Tensor, rows: int) -> Tensor:
 
 def times(rows: Tensor, matrix: Tensor) -> Tensor:
     """`rows @ matrix.T`."""
-    if _suits_onednn(rows):
+    if _suits_onednn(matrix):
         return torch.ops.mkldnn._linear_pointwise(rows, matrix, None, "none", [], "")
     return rows @ matrix.T
 
@@ -47,22 +47,26 @@ def factorise(matrix: Tensor, added: Tensor) -> tuple[Tensor, Tensor]:
     for attempt in range(1, 20):
         if (factor := _cholesky(matrix, added.expand(len(matrix)))) is not None:
             return factor, added
-        added = added + 10.0**attempt * (torch.finfo(matrix.dtype).eps * matrix.diagonal().abs().mean() + 1e-30)
+        added = added + 10.0**attempt * (
+            torch.finfo(matrix.dtype).eps * matrix.diagonal().abs().mean() + 1e-30
+        )
     raise UserError("The states are too large to compute with. Check the dump for overflow.")
 
 
 def _cholesky(matrix: Tensor, added: Tensor) -> Tensor | None:
-    """A large matrix goes in blocks, which takes a third less time than `torch.linalg.cholesky` on a CPU."""
-    step = 192 if matrix.is_cpu and len(matrix) > 1000 else len(matrix)
-    upper = _zeros(len(matrix), matrix)
+    """A large matrix goes in blocks, which on a CPU takes a quarter less time than torch's own routine."""
+    if len(matrix) <= 1000 or not matrix.is_cpu:
+        # The transpose is in the column order that LAPACK works in.
+        factor = matrix.clone().T
+        factor.diagonal().add_(added)
+        failed = torch.linalg.cholesky_ex(factor, out=(factor, added.new_empty((), dtype=torch.int32)))[1]
+        return None if failed else factor
+    upper, step = _zeros(len(matrix), matrix), 192
     for start in range(0, len(matrix), step):
         stop, above = start + step, upper[:start, start:]
         block = torch.addmm(matrix[start:stop, start:], above[:, :step].T, above, alpha=-1)
-        block.diagonal().add_(added[start:stop])
-        # The transpose is the same matrix in the column order that LAPACK works in.
-        corner, failed = torch.linalg.cholesky_ex(block[:, :step].T)
-        if failed or step == len(matrix):
-            return None if failed else corner
+        if (corner := _cholesky(block[:, :step], added[start:stop])) is None:
+            return None
         upper[start:stop, start:stop] = corner.T
         upper[start:stop, stop:] = torch.linalg.solve_triangular(corner, block[:, step:], upper=False)
     return upper.T

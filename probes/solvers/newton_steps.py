@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor
-from torch.nn.functional import pad
+from torch.nn.functional import normalize, pad
 
 from probes.solvers.linear import States
 from probes.solvers.matrices import factorise, packed, self_products, submatrix, substitute, times
 
 # Curvature x squared length up to which a float32 factor still gives a good step.
 _FLOAT32_LIMIT = 2e5
-_MOST_CONJUGATE_STEPS = 200
+_MOST_PASSES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +69,10 @@ class ItemSteps:
 
 
 class WidthSteps:
-    """Conjugate gradients on the weights in float32, for all probes at once and with one preconditioner.
+    """Each probe's best step within a space of directions, which grows by their preconditioned residuals.
 
-    That cannot suit each probe's curvature, so the same directions are slow to find at every step. Each probe
-    therefore keeps those that it found, and starts the next step from their best mix.
+    This is conjugate gradients, but the probes share one preconditioner and all directions, and keep them from
+    step to step. The same few are slow to find for every fold and step, so that takes a third of the passes.
     """
 
     def __init__(self, states: States, signs: Tensor) -> None:
@@ -82,53 +82,58 @@ class WidthSteps:
         self._features = features.T.contiguous()
         self._rows, self._columns = (packed(side, len(signs)) for side in (features, self._features))
         self._penalty = pad(features.new_ones(self.size), (0, 1))
-        # Few enough that a pass over them costs less than one over the states.
-        most = min(2 + self.size // (2 * len(signs)), _MOST_CONJUGATE_STEPS)
-        self._kept = features.new_zeros(len(signs), most, sum(features.shape))
-        """[probe, direction, its weights and then its logits]. The newest direction replaces the oldest."""
-        self._probes, self._found = torch.arange(len(signs), device=signs.device), 0
+        self._directions = features.new_zeros(0, sum(features.shape))
+        """[direction, its weights and then its logits]."""
         self._factor: Tensor | None = None
 
     def solve(self, probes: Tensor, solution: Tensor, pull: Tensor, curvature: Tensor, stale: Tensor) -> Step:
-        if len(probes) < len(self._probes):
-            self._kept, self._probes = self._kept[torch.isin(self._probes, probes)], probes
-        centred, found = self._states.centred, self._found
+        centred = self._states.centred
         # The gradient and the logits are in float64, so that rounding does not move the optimum.
         gradient = torch.cat([pull @ centred - solution, pull.sum(dim=1, keepdim=True)], dim=1)
         step = self._descend(gradient.float(), curvature.float()).double()
-        # A new factor costs about as much as this many directions.
-        if self._found - found > self.size / 60:
-            self._factor = None
         change, intercept = step[:, : self.size], step[:, self.size]
         return Step(change, change, intercept, torch.addmm(intercept[:, None], change, centred.T))
 
+    def weights(self, solution: Tensor) -> Tensor:
+        return solution
+
     def _descend(self, gradient: Tensor, curvature: Tensor) -> Tensor:
-        """A step that leaves a tenth of the gradient. Directions are orthonormal under the Hessian."""
+        """Steps that leave a tenth of each gradient, laid out as directions are."""
         if self._factor is None:
             weighted = self._features * curvature.mean(dim=0).sqrt()
             self._factor = factorise(self_products(weighted, mirrored=False), self._penalty)[0]
-        size, metric = self.size + 1, torch.cat([self._penalty.expand_as(gradient), curvature], dim=1)
-        kept = self._kept[:, : self._found]
-        products = (kept * metric[:, None] @ kept.mT).double()
-        products.diagonal(dim1=1, dim2=2).mul_(1 + 1e-4).add_(1e-12)
-        kept[:] = torch.linalg.cholesky(products).inverse().float() @ kept
-        step = (gradient[:, None] @ kept[..., :size].mT @ kept)[:, 0]
-        goal = 1e-2 * (gradient * substitute(self._factor, gradient)).sum(dim=1)
-        for _ in range(_MOST_CONJUGATE_STEPS):
+        factor, directions, size = self._factor, self._directions, self.size + 1
+        metric = torch.cat([self._penalty.expand_as(gradient), curvature], dim=1)
+        goal = 1e-2 * (gradient * substitute(factor, gradient)).sum(dim=1)
+        hessians = _hessians(directions, metric)
+        for count in range(_MOST_PASSES):
+            step = _mixes(hessians, gradient @ directions[:, :size].T) @ directions
             forces = step * metric
             residual = gradient - forces[:, :size] - times(forces[:, size:], self._columns)
-            weights = substitute(self._factor, residual)
-            going = (residual * weights).sum(dim=1) > goal
-            if not going.any():
+            weights = substitute(factor, residual)
+            weights = weights[(residual * weights).sum(dim=1) > goal]
+            if not len(weights):
                 break
-            direction = torch.cat([weights, times(weights, self._rows)], dim=1)
-            kept = self._kept[:, : self._found]
-            direction -= ((direction * metric)[:, None] @ kept.mT @ kept)[:, 0]
-            direction *= torch.where(going, (direction**2 * metric).sum(dim=1).rsqrt(), 0)[:, None]
-            step += direction * (direction[:, :size] * residual).sum(dim=1, keepdim=True)
-            self._kept[:, self._found % self._kept.shape[1]] = direction
-            self._found += 1
+            if len(directions) > (most := 100 + self.size // 10):
+                directions = torch.cat([directions[-most // 2 :], normalize(step, eps=1e-30)])
+                hessians = _hessians(directions, metric)
+            new = normalize(torch.cat([weights, times(weights, self._rows)], dim=1), eps=1e-30)
+            directions = torch.cat([directions, new])
+            border = times((new * metric[:, None]).flatten(0, 1), directions).unflatten(0, (-1, len(new)))
+            hessians = torch.cat([torch.cat([hessians, border[..., : -len(new)].mT], dim=2), border], dim=1)
+            # A new factor costs about as much as so many passes.
+            if count > self.size / 50:
+                self._factor = None
+        self._directions = directions
         return step
 
-    def weights(self, solution: Tensor) -> Tensor:
-        return solution
+
+def _hessians(directions: Tensor, metric: Tensor) -> Tensor:
+    """[probe, direction, direction]."""
+    return torch.stack([self_products(directions * root) for root in metric.sqrt()])
+
+
+def _mixes(hessians: Tensor, slopes: Tensor) -> Tensor:
+    """Directions can all but repeat each other, so each is damped a little."""
+    factors = (factorise(one, 1e-5 * one.diagonal() + 1e-30)[0] for one in hessians)
+    return torch.cat([substitute(factor, some[None]) for factor, some in zip(factors, slopes, strict=True)])
