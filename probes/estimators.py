@@ -1,6 +1,7 @@
 """The sweep's probes and aligners as scikit-learn estimators. An aligner maps a target language onto a source."""
 
 import math
+from functools import reduce
 from numbers import Integral, Real
 from typing import Any, Literal, Self
 
@@ -32,11 +33,8 @@ class _Probe(ClassifierMixin, BaseEstimator):
             raise UserError(f"Only binary classification is supported. The labels have {found}.")
         examples = Examples(np.arange(len(labels)), unknown == 1, numbered_groups(groups, len(labels)))
         probe = self._solve(States(states), examples)
-        self.classes_, self.coef_, self.intercept_ = (
-            classes,
-            probe.weights.cpu().numpy(),
-            probe.bias.cpu().numpy(),
-        )
+        self.classes_ = classes
+        self.coef_, self.intercept_ = probe.weights.cpu().numpy(), probe.bias.cpu().numpy()
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
@@ -97,22 +95,20 @@ class _Aligner(TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self, "offset_")
-        return self._map(validate_data(self, X, reset=False)) + self.offset_
+        return reduce(np.matmul, self._factors(), validate_data(self, X, reset=False)) + self.offset_
 
     def pull_back(self, coef: ArrayLike, intercept: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
         """A source's probe as the same probe on unaligned target states, with the shapes that were given."""
         check_is_fitted(self, "offset_")
         weights = np.asarray(coef, dtype=np.float64)
-        return self._map_back(weights), intercept + weights @ self.offset_
+        pulled = reduce(np.matmul, [factor.T for factor in self._factors()[::-1]], weights)
+        return pulled, intercept + weights @ self.offset_
 
     def _solve(self, target: States, source: States, groups: np.ndarray) -> None:
         raise NotImplementedError
 
-    def _map(self, states: np.ndarray) -> np.ndarray:
-        return states @ self.left_ @ self.right_
-
-    def _map_back(self, weights: np.ndarray) -> np.ndarray:
-        return weights @ self.right_.T @ self.left_.T
+    def _factors(self) -> list[np.ndarray]:
+        return [self.left_, self.right_] if hasattr(self, "left_") else []
 
     def _regress(self, target: States, source: Tensor, rank: int | None, penalty: Tensor | None) -> None:
         """Regress the source's principal components, of which there are no more than items."""
@@ -121,9 +117,8 @@ class _Aligner(TransformerMixin, BaseEstimator):
         scores, lengths, axes = torch.linalg.svd(source, full_matrices=False)
         kept = max(1, int((lengths[:rank] > 1e-12 * lengths[0]).sum()))
         penalties = None if penalty is None else penalty.expand(kept)
-        (fitted,) = regress(
-            target, [Regression(np.arange(target.count), (scores * lengths).T[:kept], penalties)]
-        )
+        components = (scores * lengths).T[:kept]
+        (fitted,) = regress(target, [Regression(np.arange(target.count), components, penalties)])
         self.left_, self.right_ = fitted.weights.T.cpu().numpy(), axes[:kept].cpu().numpy().copy()
         self.offset_ = fitted.bias.cpu().numpy() @ self.right_
 
@@ -135,12 +130,6 @@ class MeanShiftAligner(_Aligner):
         if target.width != source.width:
             raise UserError(f"Mean shift needs states of one width, not {target.width} and {source.width}.")
         self.offset_ = (source.mean - target.mean).cpu().numpy()
-
-    def _map(self, states: np.ndarray) -> np.ndarray:
-        return states
-
-    def _map_back(self, weights: np.ndarray) -> np.ndarray:
-        return weights
 
 
 class ProjectionAligner(_Aligner):

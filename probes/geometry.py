@@ -40,17 +40,11 @@ def lda_view(
     train, test = _split(corpus, held_out, [count // len(dump.languages) or 1 for count in LDA_ROWS], seed)
     rows = {code: np.concatenate([train[code], test[code]]) for code in dump.languages}
     fitted = np.concatenate([np.isin(some, train[code]) for code, some in rows.items()])
-    columns = {name: name for name in ("id", "group", "unknown")} | ({"topic": topic} if topic else {})
-    items = pd.concat(
-        [
-            corpus.items[code]
-            .iloc[some][list(columns.values())]
-            .set_axis(list(columns), axis=1)
-            .assign(language=code)
-            for code, some in rows.items()
-        ],
-        ignore_index=True,
-    )
+    tables = [corpus.items[code].iloc[some] for code, some in rows.items()]
+    items = pd.concat([table[["id", "group", "unknown"]] for table in tables], ignore_index=True)
+    if topic:
+        items["topic"] = np.concatenate([table[topic] for table in tables])
+    items["language"] = [code for code, some in rows.items() for _ in some]
     labels = {"truth": items["unknown"], "language": items["language"]}
     if topic:
         labels["topic"] = 2 * pd.factorize(items["topic"])[0] + items["unknown"]
@@ -74,9 +68,8 @@ def discriminants(states: np.ndarray, fitted: np.ndarray, label_sets: list[Array
     indicators = [pd.get_dummies(np.asarray(labels)).to_numpy(float) for labels in label_sets]
     values = scaled.tensor(np.hstack(indicators).T)
     penalties = values.new_full((len(values),), SHRINKAGE * fitted.sum())
-    predicted = (
-        regress(scaled, [Regression(np.flatnonzero(fitted), values, penalties)])[0](scaled).cpu().numpy()
-    )
+    (ridge,) = regress(scaled, [Regression(np.flatnonzero(fitted), values, penalties)])
+    predicted = ridge(scaled).cpu().numpy()
     predicted -= predicted[:, fitted].mean(axis=1, keepdims=True)
     found = []
     ends = np.cumsum([part.shape[1] for part in indicators])
@@ -152,12 +145,10 @@ def _split(corpus: Corpus, held_out: Rows | None, most: list[int], seed: int) ->
     available, rarest = corpus.fewest_groups(train)
     if not available or not all(len(test.get(code, ())) for code in corpus.languages):
         raise UserError(f"{corpus.dump.suite} has too few {rarest} to hold some out. Dump more items.")
-    # One seed for all, so that parallel languages keep the same rows.
-    train, test = (
-        {
-            code: np.sort(np.random.default_rng(seed).permutation(side[code])[:count])
-            for code in corpus.languages
-        }
-        for side, count in zip((train, test), most, strict=True)
-    )
-    return train, test
+
+    def thinned(side: Rows, count: int) -> Rows:
+        # One seed for all, so that parallel languages keep the same rows.
+        mixed = {code: np.random.default_rng(seed).permutation(side[code]) for code in corpus.languages}
+        return {code: np.sort(rows[:count]) for code, rows in mixed.items()}
+
+    return thinned(train, most[0]), thinned(test, most[1])

@@ -19,10 +19,8 @@ def flatten(tree: Any, records: Mapping[str, type] = {}) -> tuple[Any, dict[str,
             tensors[str(len(tensors))] = node
             return {"array": str(len(tensors) - 1)}
         if is_dataclass(node):
-            return {
-                "record": next(n for n in records if records[n] is type(node)),
-                "fields": encode(vars(node)),
-            }
+            name = next(name for name, kind in records.items() if kind is type(node))
+            return {"record": name, "fields": encode(vars(node))}
         if isinstance(node, dict):  # As pairs, which keeps their order and their keys' types.
             return {"pairs": [[key, encode(part)] for key, part in node.items()]}
         if isinstance(node, tuple):
@@ -37,9 +35,8 @@ def unflatten(tree: Any, tensor: Callable[[str], Any], records: Mapping[str, typ
         if not isinstance(node, dict):
             return [*map(decode, node)] if isinstance(node, list) else node
         match node:
-            case {"array": name} | {
-                "tensor": name
-            }:  # The second spellings are those of format-1 checkpoints.
+            # The second spellings are those of format-1 checkpoints.
+            case {"array": name} | {"tensor": name}:
                 return tensor(name)
             case {"pairs": pairs} | {"dict": pairs}:
                 return {key: decode(part) for key, part in pairs}

@@ -21,28 +21,25 @@ def layout_conflicts(stored: Layout, wanted: Layout) -> Iterator[str]:
     yield from model_conflicts(stored.model, wanted.model)
     for part in ("layers", "poolings", "width"):
         if getattr(stored, part) != getattr(wanted, part):
-            yield _difference(part, vars(stored), vars(wanted))
+            yield _difference(part, getattr(stored, part), getattr(wanted, part))
 
 
 def model_conflicts(old: Mapping[str, Any], new: Mapping[str, Any], place: str = "the dump") -> Iterator[str]:
     """`old` is the record of a model in `place`."""
     # Another dtype always has other weights, and saying so would hide the cause.
     if old.get("weights") != new.get("weights") and old.get("dtype") == new.get("dtype"):
-        names = [
-            _difference(part, old, new, place=place)
-            for part in _DESCRIPTIONS
-            if old.get(part) != new.get(part)
-        ]
+        changed = [part for part in _DESCRIPTIONS if old.get(part) != new.get(part)]
+        names = [_difference(part, old.get(part), new.get(part), place) for part in changed]
         yield f"the weights differ ({'; '.join(names) or 'though the model has the same name and revision'})"
     for part, label in _MODEL_PARTS.items():
         # Format 1 of the record has another digest of the template. Its `prompt` shows what the template does.
         read = bool if part == "template" and old.get("format") != new.get("format") else str
         if read(old.get(part)) != read(new.get(part)):
-            yield _difference(part, old, new, label, place)
+            yield _difference(label, old.get(part), new.get(part), place)
     # Only settings that both have are compared, as releases of transformers add and drop some.
     old, new = old.get("settings", {}), new.get("settings", {})
     changed = [name for name in old if name in new and old[name] != new[name]]
-    yield from (_difference(name, old, new, f"model setting {name}", place) for name in changed[:3])
+    yield from (_difference(f"model setting {name}", old[name], new[name], place) for name in changed[:3])
 
 
 def row_conflicts(stored: Sequence[Row], wanted: Sequence[Row], *, same_source: bool) -> Iterator[str]:
@@ -52,7 +49,9 @@ def row_conflicts(stored: Sequence[Row], wanted: Sequence[Row], *, same_source: 
     by_id = {row.id: row for row in wanted}
     for old in stored:
         if old.id in by_id:
-            yield from _changes(old, by_id[old.id], ("text", "unknown", "group", "pair"))
+            for name, label in {"text": "text", "unknown": "label", "group": "group", "pair": "pair"}.items():
+                if (before := getattr(old, name)) != (now := getattr(by_id[old.id], name)):
+                    yield _difference(f"{label} of item {old.id!r}", before, now)
         elif not same_source:
             yield f"the source has changed, and item {old.id!r} is in the dump but not in this run"
 
@@ -67,17 +66,8 @@ def translation_conflicts(rows: Mapping[str, Sequence[Row]]) -> Iterator[str]:
                 yield f"item {row.id!r} has another label or group in {language} than in {other_language}"
 
 
-def _changes(old: Row, new: Row, fields: Sequence[str]) -> Iterator[str]:
-    for name in fields:
-        if getattr(old, name) != getattr(new, name):
-            label = f"{'label' if name == 'unknown' else name} of item {old.id!r}"
-            yield _difference(name, {name: getattr(old, name)}, {name: getattr(new, name)}, label)
-
-
-def _difference(
-    key: str, old: Mapping[str, Any], new: Mapping[str, Any], label: str = "", place: str = "the dump"
-) -> str:
-    return f"{label or key}: {_shown(old.get(key))} in {place}, {_shown(new.get(key))} now"
+def _difference(label: str, old: object, new: object, place: str = "the dump") -> str:
+    return f"{label}: {_shown(old)} in {place}, {_shown(new)} now"
 
 
 def _shown(value: object) -> str:

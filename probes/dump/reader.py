@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from probes.dump.manifest import MANIFEST, Manifest, Row, read_rows
-from probes.dump.sources import ArrayStates, SomeRows, Source, StoredStates, array_rows, checked_arrays
+from probes.dump.sources import ArrayStates, StoredStates, array_rows, checked_arrays
 from probes.errors import UserError
 from probes.files import checksum
 
@@ -33,7 +33,9 @@ class Dump:
     model: dict[str, Any] = field(repr=False)
     _translated: bool = field(repr=False)
     _rows: Mapping[str, Sequence[Row]] = field(repr=False)
-    _states: Mapping[str, Source] = field(repr=False)
+    _states: Mapping[str, StoredStates | ArrayStates] = field(repr=False)
+    _kept: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False)
+    """After `without`: where in `_states` the remaining rows are."""
 
     @classmethod
     def open(cls, path: str | os.PathLike[str], suite: str | None = None) -> "Dump":
@@ -142,12 +144,12 @@ class Dump:
     def without(self, groups: Iterable[str]) -> "Dump":
         """The same dump without the items of these groups, in any language. It has no `path`."""
         dropped = {str(group) for group in groups}
-        rows, states = {}, {}
+        rows, kept = {}, {}
         for language, some in self._rows.items():
-            kept = [position for position, row in enumerate(some) if row.group not in dropped]
-            rows[language] = [some[position] for position in kept]
-            states[language] = SomeRows(self._states[language], kept)
-        return replace(self, path=None, _rows=rows, _states=states)
+            rows[language] = [row for row in some if row.group not in dropped]
+            positions = np.flatnonzero([row.group not in dropped for row in some])
+            kept[language] = self._kept[language][positions] if self._kept else positions
+        return replace(self, path=None, _rows=rows, _kept=kept)
 
     def items(self, language: str) -> pd.DataFrame:
         """Columns id, group, text, unknown and pair, then one for each facet."""
@@ -169,7 +171,7 @@ class Dump:
                 f"The dump has no {pooling!r} pooling, only {', '.join(self.poolings)}. "
                 "A dump made with pooling=mean has both last and mean."
             )
-        states = self._states[language].read(int(layer), pooling)
+        states = self._states[language].read(int(layer), pooling)[self._kept.get(language, slice(None))]
         finite = np.isfinite(states).all(axis=1)
         if not finite.all():
             item = rows[int(finite.argmin())].id

@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import torch
-from filelock import Timeout
+from safetensors.torch import save
 
-from probes.dump.manifest import Layout, Row
-from probes.dump.shards import tensor_name, write_shard
+from probes.dump.manifest import Layout, Row, file_stem
+from probes.dump.shards import tensor_checksum, tensor_name
 from probes.errors import UserError
+from probes.files import checksum, seal, write_atomically
 
 SHARD_SECONDS = 15.0
 SHARD_BYTES = 64 * 2**20
@@ -51,16 +52,17 @@ class ShardWriter:
             for position, layer in enumerate(self._layout.layers)
         }
         rows, self._rows, self._states = self._rows, [], []
+        header = {
+            "layout": self._layout.key,
+            "suite": self._suite,
+            "language": self._language,
+            "ids": [row.id for row in rows],
+            "texts": [row.text_digest for row in rows],
+            "checksums": {name: tensor_checksum(tensor) for name, tensor in tensors.items()},
+        }
+        name = f"{file_stem(self._suite, self._language)}.rank{self._rank}.{checksum(header)}.safetensors"
         with write_errors_explained(self._folder):
-            write_shard(
-                self._folder,
-                self._layout,
-                suite=self._suite,
-                language=self._language,
-                rank=self._rank,
-                rows=rows,
-                tensors=tensors,
-            )
+            write_atomically(self._folder / "states" / name, save(tensors, metadata={"mkb": seal(header)}))
         self._written = time.monotonic()
 
 
@@ -68,8 +70,6 @@ class ShardWriter:
 def write_errors_explained(folder: Path) -> Iterator[None]:
     try:
         yield
-    except Timeout:
-        raise
     except OSError as error:
         raise UserError(
             f"Cannot write to {folder}: {error.strerror or error}. What was stored is kept. "

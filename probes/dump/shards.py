@@ -3,7 +3,7 @@
 It holds one [item, width] tensor for each pooling and layer, so reading a layer reads no other.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 import xxhash
 from safetensors import SafetensorError, safe_open
 
-from probes.dump.manifest import Layout, Row, file_stem
+from probes.dump.manifest import Layout
 from probes.errors import UserError
-from probes.files import checksum, seal, unseal, write_atomically
+from probes.files import checksum, unseal
 
 if TYPE_CHECKING:
     import torch
@@ -63,38 +63,10 @@ class Shard:
             raise UserError(f"{self.path} is damaged: {name} does not match its checksum. {RECOMPUTE}")
         return tensor
 
-    def verify(self) -> None:
-        for name in self.checksums:
-            self.read(name)
-
 
 def find_shards(folder: Path, layout: Layout) -> list[Shard]:
     """Every shard on disk, those of unfinished runs included."""
     return [Shard.open(path, layout) for path in sorted(folder.glob("states/*.rank*.*.safetensors"))]
-
-
-def write_shard(
-    folder: Path,
-    layout: Layout,
-    *,
-    suite: str,
-    language: str,
-    rank: int,
-    rows: Sequence[Row],
-    tensors: Mapping[str, "torch.Tensor"],
-) -> None:
-    from safetensors.torch import save
-
-    header = {
-        "layout": layout.key,
-        "suite": suite,
-        "language": language,
-        "ids": [row.id for row in rows],
-        "texts": [row.text_digest for row in rows],
-        "checksums": {name: tensor_checksum(tensor) for name, tensor in tensors.items()},
-    }
-    name = f"{file_stem(suite, language)}.rank{rank}.{checksum(header)}.safetensors"
-    write_atomically(folder / "states" / name, save(dict(tensors), metadata={"mkb": seal(header)}))
 
 
 @contextmanager

@@ -63,22 +63,6 @@ class ArrayStates:
         return hasher.hexdigest()
 
 
-class SomeRows:
-    """The rows at `positions` of another source."""
-
-    def __init__(self, source: "Source", positions: Sequence[int]) -> None:
-        self._source, self._positions = source, list(positions)
-
-    def read(self, layer: int, pooling: str) -> np.ndarray:
-        return self._source.read(layer, pooling)[self._positions]
-
-    def identity(self) -> str:
-        return self._source.identity()
-
-
-Source = StoredStates | ArrayStates | SomeRows
-
-
 def checked_arrays(states: Mapping[str, object]) -> dict[str, np.ndarray]:
     if not isinstance(states, Mapping) or not states:
         raise UserError('Give the states by language, such as {"en": array}.')

@@ -54,12 +54,9 @@ class DumpPlan:
     @property
     def size(self) -> int:
         """In bytes: the states, and room for the items and headers."""
-        layout = self.layout
-        state = (
-            len(layout.layers) * len(layout.poolings) * layout.width * getattr(torch, layout.dtype).itemsize
-        )
+        values = len(self.layout.layers) * len(self.layout.poolings) * self.layout.width
         texts = sum(6 * len(row.text) + 256 for part in self.pending for row in part.rows)
-        return self.count * state + texts
+        return self.count * values * getattr(torch, self.layout.dtype).itemsize + texts
 
 
 class DumpWriter:
@@ -78,22 +75,22 @@ class DumpWriter:
 
     def plan(self) -> DumpPlan:
         """Lock the folder and work out what is missing, or refuse. Changes nothing."""
-        try:
-            with write_errors_explained(self._folder):
-                self._folder.mkdir(parents=True, exist_ok=True)
+        with write_errors_explained(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            try:
                 self._lock.acquire()
-        except Timeout:
-            raise UserError(
-                f"Another run is writing to {self._folder}. Wait for it to end, or use another folder."
-            ) from None
+            except Timeout:
+                raise UserError(
+                    f"Another run is writing to {self._folder}. Wait for it to end, or use another folder."
+                ) from None
         if (self._folder / MANIFEST).exists():
             self._manifest = Manifest.read(self._folder)
             self._refuse("this model", conflicts.layout_conflicts(self._manifest.layout, self._wanted_layout))
         shards = find_shards(self._folder, self._manifest.layout)
         pending = [part for selection in self._selections for part in self._plan_suite(selection, shards)]
         for shard in shards:
-            if shard.suite in self._rows:
-                shard.verify()
+            for name in shard.checksums if shard.suite in self._rows else ():
+                shard.read(name)  # Refuses one that is damaged.
         return DumpPlan(self._manifest.layout, [part for part in pending if part.missing])
 
     def begin(self, plan: DumpPlan) -> None:
@@ -138,13 +135,9 @@ class DumpWriter:
         sources = {one.language: one.source.get("fingerprint") for one in entry.languages}
         rows = self._rows[suite] = dict(stored)
         for language, wanted in selection.rows.items():
-            old, same_source = (
-                stored.get(language, []),
-                sources.get(language) == selection.source.get("fingerprint"),
-            )
-            self._refuse(
-                f"{suite} in {language}", conflicts.row_conflicts(old, wanted, same_source=same_source)
-            )
+            old, subject = stored.get(language, []), f"{suite} in {language}"
+            same_source = sources.get(language) == selection.source.get("fingerprint")
+            self._refuse(subject, conflicts.row_conflicts(old, wanted, same_source=same_source))
             rows[language] = _merged(old, wanted)
         if selection.parallel:
             self._refuse(suite, conflicts.translation_conflicts(rows))
@@ -157,9 +150,7 @@ class DumpWriter:
                 for id_, text in zip(shard.ids, shard.texts, strict=True)
             }
             changed = (row.id for row in some if row.id in texts and texts[row.id] != row.text_digest)
-            self._refuse(
-                f"{suite} in {language}", (f"the text of item {id_!r} has changed" for id_ in changed)
-            )
+            self._refuse(f"{suite} in {language}", map("the text of item {!r} has changed".format, changed))
             # Items of a finished run count as added when their shard has gone missing.
             done = {row.id for row in stored.get(language, []) if row.id in texts}
             added = [row for row in some if row.id not in done]

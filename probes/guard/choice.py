@@ -75,6 +75,6 @@ def fit_vector(train: Part, targets: Sequence[str], choice: Choice, seed: int) -
         if choice.method == "ridge":
             sketches = sketch(source).repeat(len(targets), 1)[None]
             penalties = choose_penalties(target, paired.rows, paired.groups, sketches)
-        values = (probe(source) - probe.bias[:, None]).repeat(1, len(targets))
+        values = probe.by_item(source).weights.repeat(1, len(targets))
         (probe,) = regress(target, [Regression(paired.rows, values, penalties)])
     return probe.weights[0].cpu().numpy()

@@ -6,7 +6,6 @@ An aligner only has to carry a probe's scores across, so the sweep regresses tho
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from itertools import groupby
 
 import numpy as np
 import torch
@@ -19,7 +18,7 @@ from probes.solvers.matrices import factorise, self_products, submatrix, substit
 # directions with a singular value under about a millionth of a state's length count as zero.
 _JITTER = 1e-12
 _REFINEMENTS = 2
-_MOST_KEPT_SCATTERS = 10
+_KEPT_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,77 +31,56 @@ class Regression:
 
 
 def regress(states: States, problems: Sequence[Regression]) -> list[Linear]:
-    """The functions of `states` that best give each problem's values on its rows."""
-    few = [problem for problem in problems if states.suits_gram(len(problem.rows), 1)]
-    many = [problem for problem in problems if problem not in few]
-    weights = dict(zip(few + many, [*_by_items(states, few), *_by_width(states, many)], strict=True))
-    centred = [problem.rows for problem in problems if problem.penalties is not None]
-    means = iter(states.shares(centred) @ states.centred + states.mean)
-    return [
-        Linear(some, some.new_zeros(len(some)))
-        if problem.penalties is None
-        else Linear(some, problem.values.mean(dim=1) - some @ next(means))
-        for problem, some in zip(problems, map(weights.__getitem__, problems), strict=True)
-    ]
+    """The functions of `states` that best give each problem's values on its rows.
 
-
-def _by_items(states: States, problems: Sequence[Regression]) -> Sequence[Tensor]:
-    """Solve for one coefficient a row, and turn all of them into weights in a single pass over the states."""
-    if not problems:
-        return []
+    With few rows, solve for one coefficient a row and then mix the rows. With many, mix them by the values and
+    then solve the normal equations. Either way, one pass over the states mixes for all problems.
+    """
+    many = [problem for problem in problems if not states.suits_gram(len(problem.rows), 1)]
     along_mean = states.centred @ states.mean + states.mean @ states.mean / 2
-    uncentred = (states.gram + along_mean).add_(along_mean[:, None])
     parts = []
     for problem in problems:
-        rows = states.tensor(problem.rows)
-        if problem.penalties is None:
-            solved = _solve(submatrix(uncentred, rows, rows), problem.values, None)
-        else:
-            gram = centre_gram(submatrix(states.gram, rows, rows))
-            solved = _centred(_solve(gram, _centred(problem.values), problem.penalties))
-        parts.append(solved.new_zeros(len(solved), states.count).index_copy_(1, rows, solved))
-    coefficients = torch.cat(parts)
-    weights = (coefficients @ states.centred).addr_(coefficients.sum(dim=1), states.mean)
-    return weights.split([len(part) for part in parts])
-
-
-def _by_width(states: States, problems: Sequence[Regression]) -> Iterator[Tensor]:
-    """Solve the normal equations."""
-    for problem, matrix in zip(problems, _scatters(states, problems), strict=False):
-        count = len(problem.rows)
-        mean = states.shares([problem.rows])[0] @ states.centred
         values = problem.values if problem.penalties is None else _centred(problem.values)
-        spread = values.new_zeros(len(values), states.count).index_copy_(
-            1, states.tensor(problem.rows), values
-        )
-        right = spread @ states.centred
-        matrix.addr_(mean, mean, alpha=-count)
-        if problem.penalties is None:
-            matrix.addr_(mean + states.mean, mean + states.mean, alpha=count)
-            right.addr_(values.sum(dim=1), states.mean)
-        yield _solve(matrix, right, problem.penalties)
+        if problem not in many:
+            rows = states.tensor(problem.rows)
+            gram = submatrix(states.gram, rows, rows)
+            if problem.penalties is None:
+                values = _solve(gram.add_(along_mean[rows]).add_(along_mean[rows, None]), values, None)
+            else:
+                values = _centred(_solve(centre_gram(gram), values, problem.penalties))
+        parts.append(states.scattered(problem.rows, values))
+    shares = torch.cat(parts)
+    mixes = (shares @ states.centred).addr_(shares.sum(dim=1), states.mean).split([*map(len, parts)])
+    means, scatters = states.means([problem.rows for problem in problems]), _scatters(states, many)
+    fitted = []
+    for problem, weights, mean, raw_mean in zip(problems, mixes, means, means + states.mean, strict=True):
+        if problem in many:
+            matrix = next(scatters).addr_(mean, mean, alpha=-len(problem.rows))
+            if problem.penalties is None:
+                matrix.addr_(raw_mean, raw_mean, alpha=len(problem.rows))
+            weights = _solve(matrix, weights, problem.penalties)
+        bias = problem.values.mean(dim=1) - weights @ raw_mean
+        fitted.append(Linear(weights, bias.zero_() if problem.penalties is None else bias))
+    return fitted
 
 
 def _scatters(states: States, problems: Sequence[Regression]) -> Iterator[Tensor]:
-    """For each problem, the upper [width, width] products of its rows: those of all, less those left out.
+    """For each problem, the upper [width, width] products of its rows. Each overwrites the last."""
 
-    Folds leave out each row once, so their parts add up to the whole. The next matrix overwrites the last.
-    """
+    @lru_cache(_KEPT_FOLDS)
+    def scatter(rows: frozenset[int]) -> Tensor:
+        return self_products(states.centred[sorted(rows)].T, mirrored=False)
 
-    def scatter(rows: np.ndarray) -> Tensor:
-        return self_products(states.centred[states.tensor(np.flatnonzero(rows))].T, mirrored=False)
-
-    left_out = [~np.isin(np.arange(states.count), problem.rows) for problem in problems]
-    parts, covered = {}, np.zeros(states.count, bool)
+    every = frozenset(range(states.count))
+    left_out = [every.difference(problem.rows.tolist()) for problem in problems]
+    # Folds leave out each row once, so the parts to take from the whole also add up to it.
+    folds: list[frozenset[int]] = []
     for rows in left_out:
-        if not (covered & rows).any() and len(parts) < _MOST_KEPT_SCATTERS:
-            parts[rows.tobytes()], covered = scatter(rows), covered | rows
-    total = reduce(Tensor.add_, parts.values(), scatter(~covered))
-    matrix = torch.empty_like(total)
-    for _, same in groupby(left_out, np.ndarray.tobytes):
-        rows, *again = same
-        part = parts.pop(rows.tobytes()) if rows.tobytes() in parts else scatter(rows)
-        yield from (torch.sub(total, part, out=matrix) for _ in (rows, *again))
+        if len(folds) < _KEPT_FOLDS and all(map(rows.isdisjoint, folds)):
+            folds.append(rows)
+    whole = reduce(Tensor.add_, map(scatter, folds), scatter.__wrapped__(every.difference(*folds)))
+    matrix = torch.empty_like(whole)
+    yield from (torch.sub(whole, scatter(rows), out=matrix) for rows in left_out)
 
 
 def centre_gram(gram: Tensor) -> Tensor:
@@ -133,7 +111,6 @@ def _solve(matrix: Tensor, right: Tensor, penalties: Tensor | None) -> Tensor:
     return solved
 
 
-_SKETCH_WIDTH = 32
 # The best penalty hardly moves with the number of rows, so a sample of them is enough to find it.
 _MOST_FITTED, _MOST_HELD_OUT = 320, 320
 _POWERS = np.arange(-3.0, 2.1, 0.5)
@@ -142,7 +119,8 @@ _POWERS = np.arange(-3.0, 2.1, 0.5)
 
 def sketch(states: States) -> Tensor:
     """[item, 32] fixed random mixtures of the dimensions, whose errors stand for those of the whole state."""
-    return states.centred @ _mixtures(states.width).to(states.centred)
+    mixtures = np.random.default_rng(0).choice([-1.0, 1.0], (states.width, 32))
+    return states.centred @ states.tensor(mixtures)
 
 
 def choose_penalties(target: States, rows: np.ndarray, groups: np.ndarray, sketches: Tensor) -> Tensor:
@@ -175,8 +153,3 @@ def _hold_out(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(turn, kind="stable")
     held_out = turn[order] % 3 == 1
     return order[~held_out][:_MOST_FITTED], order[held_out][:_MOST_HELD_OUT]
-
-
-@lru_cache(maxsize=2)
-def _mixtures(width: int) -> Tensor:
-    return torch.from_numpy(np.random.default_rng(0).choice([-1.0, 1.0], (width, _SKETCH_WIDTH)))

@@ -1,9 +1,8 @@
 """States ready for linear algebra, and linear functions of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
 
 import numpy as np
 import torch
@@ -11,27 +10,12 @@ from torch import Tensor
 
 from probes.solvers.matrices import self_products, submatrix
 
-_Value = TypeVar("_Value")
-
-
-class _Kept(Generic[_Value]):
-    """`functools.cached_property` without Python 3.11's lock, which would make languages wait for each other."""
-
-    def __init__(self, compute: Callable[[Any], _Value]) -> None:
-        self._compute = compute
-
-    def __get__(self, instance: object, owner: type) -> _Value:
-        value = vars(instance)[self._compute.__name__] = self._compute(instance)
-        return value
-
-
 _chosen_devices: list[str] = []
 
 
 def default_device() -> torch.device:
-    return torch.device(
-        _chosen_devices[-1] if _chosen_devices else "cuda" if torch.cuda.is_available() else "cpu"
-    )
+    usual = "cuda" if torch.cuda.is_available() else "cpu"
+    return torch.device(_chosen_devices[-1] if _chosen_devices else usual)
 
 
 @contextmanager
@@ -57,29 +41,24 @@ class States:
         self.mean = self.centred.mean(dim=0)
         self.centred -= self.mean
         self.count, self.width = self.centred.shape
-
-    @_Kept
-    def gram(self) -> Tensor:
-        """[item, item] products of the centred rows. One serves every fold."""
-        return self_products(self.centred)
-
-    @_Kept
-    def lengths(self) -> Tensor:
-        """[item] squared lengths of the centred rows."""
-        return self.centred.norm(dim=1).square()
+        self.is_wide = 0.8 * self.count <= self.width
+        self.lengths = self.centred.norm(dim=1).square()
+        """[item] squared lengths of the centred rows. `spread` is their mean."""
+        self.spread = float(self.lengths.mean()) + 1e-30
+        self._gram: Tensor | None = None
 
     @property
-    def spread(self) -> float:
-        return float(self.lengths.mean()) + 1e-30
+    def gram(self) -> Tensor:
+        """[item, item] products of the centred rows. One serves every fold."""
+        # Python 3.11's `cached_property` has a lock, which would make languages wait for each other.
+        if self._gram is None:
+            self._gram = self_products(self.centred)
+        return self._gram
 
     def forget(self) -> None:
         """Free a large `gram`, which would otherwise be held for all languages at once."""
         if not self.is_wide:
-            vars(self).pop("gram", None)
-
-    @property
-    def is_wide(self) -> bool:
-        return 0.8 * self.count <= self.width
+            self._gram = None
 
     def suits_gram(self, rows: int, most_a_dimension: float) -> bool:
         """Whether a fit on so many rows is cheaper with a matrix of items x items than of width x width."""
@@ -89,12 +68,14 @@ class States:
         """`values` on this device."""
         return torch.as_tensor(values, device=self.centred.device)
 
-    def shares(self, row_sets: Sequence[np.ndarray]) -> Tensor:
-        """[set, item] weights that average over each set of rows."""
-        weights = np.zeros((len(row_sets), self.count))
-        for some, rows in zip(weights, row_sets, strict=True):
-            some[rows] = 1 / len(rows)
-        return self.tensor(weights)
+    def scattered(self, rows: np.ndarray, values: Tensor) -> Tensor:
+        """[function, item]: [function, row] `values` on `rows`, and 0 elsewhere."""
+        return values.new_zeros(len(values), self.count).index_copy_(1, self.tensor(rows), values)
+
+    def means(self, row_sets: Sequence[np.ndarray]) -> Tensor:
+        """[set, width] means of the centred rows."""
+        shares = [self.scattered(rows, self.mean.new_ones(1, len(rows)) / len(rows)) for rows in row_sets]
+        return torch.cat(shares) @ self.centred
 
     def products(self, rows: np.ndarray, columns: np.ndarray) -> Tensor:
         """A block of `gram`, which is not formed for it when items outnumber the width."""
@@ -122,22 +103,13 @@ class Linear:
     def __len__(self) -> int:
         return len(self.bias)
 
+    def by_item(self, states: States) -> "Linear":
+        """The same functions with one weight an item, which is all that an aligner needs of a source."""
+        return Linear(self(states) - self.bias[:, None], self.bias)
+
     def shifted(self, offset: Tensor) -> "Linear":
         return Linear(self.weights, self.bias + offset)
 
     @staticmethod
     def join(parts: Sequence["Linear"]) -> "Linear":
         return Linear(torch.cat([part.weights for part in parts]), torch.cat([part.bias for part in parts]))
-
-
-@dataclass(frozen=True, eq=False)
-class SourceLogits:
-    """All that an aligner needs of a source's probes: their logits on its states, as `values + bias`."""
-
-    values: Tensor
-    """[probe, item]."""
-    bias: Tensor
-
-    @classmethod
-    def of(cls, probes: Linear, states: States) -> "SourceLogits":
-        return cls(probes(states) - probes.bias[:, None], probes.bias)

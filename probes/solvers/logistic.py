@@ -4,7 +4,6 @@ Newton's method with an exact line search. Real states are long and nearly separ
 hundreds of steps and Newton's method about five.
 """
 
-import numpy as np
 import torch
 from torch import Tensor
 
@@ -12,6 +11,7 @@ from probes.errors import UserError
 from probes.solvers.linear import Linear, States
 from probes.solvers.newton_steps import ItemSteps, WidthSteps
 
+Steps = type[ItemSteps | WidthSteps]
 _TOLERANCE = 3e-3
 """Stop after a step that moves the weights and the logits by less than this share of their size."""
 _MOST_STEPS = 200
@@ -42,20 +42,17 @@ def fit_logistic(states: States, signs: Tensor, C: Tensor) -> Linear:
             f'Choose a C below {largest_C(states):.1g}, or "cv".'
         )
     most = max(_MOST_ITEMS_A_DIMENSION, _FEW_ITEMS / states.width)
-    exact = states.tensor(
-        np.array([states.suits_gram(rows, most) for rows in signs.count_nonzero(1).tolist()])
-    )
+    exact = torch.tensor([states.suits_gram(rows, most) for rows in signs.count_nonzero(dim=1).tolist()])
     few, many = exact.nonzero()[:, 0], (~exact).nonzero()[:, 0]
-    batches = [(ItemSteps, some) for some in few.split(max(1, _MOST_FACTOR_ENTRIES // states.count**2))]
-    fitted = [
-        _newton(states, steps(states, signs[some]), signs[some], C[some])
-        for steps, some in [*batches, *((WidthSteps, some) for some in many.split(_MOST_SHARING))]
-        if len(some)
-    ]
+    size = max(1, _MOST_FACTOR_ENTRIES // states.count**2)
+    batches: list[tuple[Steps, Tensor]] = [(ItemSteps, some) for some in few.split(size)]
+    batches += [(WidthSteps, some) for some in many.split(_MOST_SHARING)]
+    fitted = [_newton(states, steps, signs[some], C[some]) for steps, some in batches if len(some)]
     return Linear.join(fitted)[torch.cat([few, many]).argsort()]
 
 
-def _newton(states: States, steps: ItemSteps | WidthSteps, signs: Tensor, C: Tensor) -> Linear:
+def _newton(states: States, kind: Steps, signs: Tensor, C: Tensor) -> Linear:
+    steps = kind(states, signs)
     solution, intercepts = signs.new_zeros(len(signs), steps.size), signs.new_zeros(len(signs))
     active = torch.arange(len(signs), device=signs.device)
     costs = C[:, None] * signs.abs()
@@ -67,21 +64,21 @@ def _newton(states: States, steps: ItemSteps | WidthSteps, signs: Tensor, C: Ten
     pull = 2 * curvature * signs
     for _ in range(_MOST_STEPS):
         current = solution[active]
-        step = steps.solve(active, current, pull, curvature, stale)
-        slope, bend = ((part * step.penalty_gradient).sum(dim=1) for part in (current, step.change))
-        length = _line_search(signs * logits, signs * step.logits, costs, slope, bend)
+        change, penalty, intercept, step = steps.solve(active, current, pull, curvature, stale)
+        slope, bend = ((part * penalty).sum(dim=1) for part in (current, change))
+        length = _line_search(signs * logits, signs * step, costs, slope, bend)
 
-        solution[active] = torch.addcmul(current, length[:, None], step.change)
-        intercepts[active] += length * step.intercept
-        logits = torch.addcmul(logits, length[:, None], step.logits)
+        solution[active] = torch.addcmul(current, length[:, None], change)
+        intercepts[active] += length * intercept
+        logits = torch.addcmul(logits, length[:, None], step)
         # What this step expects each item's pull to become. Extrapolating that would make it oscillate.
-        duals = torch.lerp(duals, pull - curvature * step.logits, length[:, None].clamp(max=1))
+        duals = torch.lerp(duals, pull - curvature * step, length[:, None].clamp(max=1))
         norms = norms + length * (2 * slope + length * bend)
         # A short step length may mean a poor direction, so convergence is judged by the whole step.
-        of_logits = (signs * step.logits).norm(dim=1) / ((signs * logits).norm(dim=1) + _NEGLIGIBLE)
+        of_logits = (signs * step).norm(dim=1) / ((signs * logits).norm(dim=1) + _NEGLIGIBLE)
         of_weights = (bend.abs() / (norms.abs() + _NEGLIGIBLE**2 / states.spread)).sqrt()
         # Items far from the boundary can have logits so large that they hide those that still move it.
-        of_closest = ((curvature * step.logits**2).sum(dim=1) / curvature.sum(dim=1)).sqrt() / _WIDE_MARGIN
+        of_closest = ((curvature * step**2).sum(dim=1) / curvature.sum(dim=1)).sqrt() / _WIDE_MARGIN
         before, moved = moved, length.clamp(min=1) * of_logits.maximum(of_weights).maximum(of_closest)
         stale = (moved < _STALE_BELOW) & (moved < before / 3)
         going = ~(moved <= _TOLERANCE)

@@ -3,8 +3,6 @@
 Both solve (I + X' D X) change = X' pull - w, with a free intercept. D is the curvature of each item's loss.
 """
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize, pad
@@ -16,16 +14,8 @@ from probes.solvers.matrices import factorise, packed, self_products, submatrix,
 _FLOAT32_LIMIT = 2e5
 _MOST_PASSES = 200
 
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    change: Tensor
-    """[probe, size], of the solution."""
-    penalty_gradient: Tensor
-    """[probe, size]: its product with a solution is the product of the weights that the two stand for."""
-    intercept: Tensor
-    logits: Tensor
-    """[probe, item]."""
+Step = tuple[Tensor, Tensor, Tensor, Tensor]
+"""For each probe, the change of its solution, of the penalty's gradient, of its intercept and of its logits."""
 
 
 class ItemSteps:
@@ -62,7 +52,7 @@ class ItemSteps:
         intercept = free.sum(dim=1) / constant.sum(dim=1)
         change = free - intercept[:, None] * constant
         along = change @ self._states.gram
-        return Step(change, along, intercept, along + intercept[:, None])
+        return change, along, intercept, along + intercept[:, None]
 
     def weights(self, solution: Tensor) -> Tensor:
         return solution @ self._states.centred
@@ -92,7 +82,7 @@ class WidthSteps:
         gradient = torch.cat([pull @ centred - solution, pull.sum(dim=1, keepdim=True)], dim=1)
         step = self._descend(gradient.float(), curvature.float()).double()
         change, intercept = step[:, : self.size], step[:, self.size]
-        return Step(change, change, intercept, torch.addmm(intercept[:, None], change, centred.T))
+        return change, change, intercept, torch.addmm(intercept[:, None], change, centred.T)
 
     def weights(self, solution: Tensor) -> Tensor:
         return solution

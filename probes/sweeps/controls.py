@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from probes.solvers.fitting import Examples, fit_probes
-from probes.solvers.linear import SourceLogits, States
+from probes.solvers.linear import Linear, States
 from probes.sweeps.splits import Plan
 
 
@@ -19,7 +19,7 @@ def shuffled(examples: Examples, seed: int) -> Examples:
     return replace(examples, unknown=np.random.default_rng(seed).permutation(examples.unknown))
 
 
-def noise_source(plan: Plan) -> SourceLogits:
+def noise_source(plan: Plan) -> Linear:
     """Each split's probe on a language of random numbers, which can only memorise its training labels.
 
     An aligner that is fitted on the probe's own training items carries those labels across by itself.
@@ -37,7 +37,7 @@ def noise_source(plan: Plan) -> SourceLogits:
         rows = np.array([row_of.get(text, -1) for text in plan.aligning.items[language]["text"]])
         fresh = generator.standard_normal((len(rows), states.width), dtype=np.float32)
         states = States(np.where(rows[:, None] < 0, fresh, noise[rows]))
-    return SourceLogits.of(probes, states)
+    return probes.by_item(states)
 
 
 def majority_scores(plan: Plan, target: str) -> np.ndarray:

@@ -22,6 +22,7 @@ class Scoreboard:
         self.sources, self.targets = plan.training.languages, plan.scored.languages
         self.rows = {code: np.concatenate([fold.test[code] for fold in plan.folds]) for code in self.targets}
         """By target: where in the dump the folds' test items are, end to end."""
+        self.orders = {code: rows.argsort(kind="stable") for code, rows in self.rows.items()}
         self.folds = {
             code: np.arange(len(plan.folds)).repeat([len(fold.test[code]) for fold in plan.folds])
             for code in self.targets
@@ -44,9 +45,6 @@ class Scoreboard:
     def scores(self, name: str, target: str) -> np.ndarray:
         """[layer, source, item] for `rows`. A text control has one layer."""
         return self._scores[name][target][..., : len(self.rows[target])]
-
-    def dump_order(self, target: str) -> np.ndarray:
-        return self.rows[target].argsort(kind="stable")
 
     def measure(self, name: str, target: str, metric: str, layers: slice = slice(None)) -> Estimate:
         """[layer, source]."""

@@ -27,10 +27,8 @@ def summarise(board: Scoreboard, fingerprint: str, notices: list[str], workers: 
         if len(board.sources) > 1:
             best_source = {method: selection.best_source(method, matrices[method]) for method in matrices}
     items = {target: _items(board, target) for target in board.targets}
-    scores: dict[str, dict[str, np.ndarray]] = {
-        method: {
-            target: board.scores(method, target)[..., board.dump_order(target)] for target in board.targets
-        }
+    scores = {
+        method: {target: board.scores(method, target)[..., order] for target, order in board.orders.items()}
         for method in board.probes
     }
     own_scores = {
@@ -101,7 +99,7 @@ def _control(board: Scoreboard, name: str) -> Figures:
 
 
 def _items(board: Scoreboard, target: str) -> pd.DataFrame:
-    plan, order = board.plan, board.dump_order(target)
+    plan, order = board.plan, board.orders[target]
     table = plan.scored.items[target][["id", "group", "unknown"]].iloc[board.rows[target][order]]
     table = table.reset_index(names="row")
     table["fold"] = board.folds[target][order]

@@ -19,7 +19,7 @@ from probes.sweeps.corpus import read_corpora
 from probes.sweeps.scoreboard import Scoreboard
 from probes.sweeps.splits import GivenFolds, Plan, add_halves, make_plan
 from probes.sweeps.summary import summarise
-from probes.sweeps.transfer import score_layer
+from probes.sweeps.transfer import Layer
 
 
 def sweep(
@@ -52,7 +52,6 @@ def sweep(
     align_on: Fit aligners on this dump. Its labels are not used, and mean shift needs no parallel items.
     progress: Wraps the list of layers, as `tqdm` does.
     """
-    counted = isinstance(folds, Integral)
     settings = SweepSettings(
         methods=None if methods is None else _chosen("method", methods, METHODS),
         layers=None if layers is None else _chosen("layer", layers, dump.layers),
@@ -70,7 +69,7 @@ def sweep(
     )
     _check(settings, folds)
     corpora = read_corpora(dump, test_on, align_on, settings.languages)
-    plan = make_plan(corpora, settings, None if counted else folds)  # type: ignore[arg-type]
+    plan = make_plan(corpora, settings, folds if settings.folds == "given" else None)  # type: ignore[arg-type]
     usable, left_out = _usable_methods(plan)
     if plan.inner and plan.crosses_languages and set(usable) & set(PAIRED_METHODS):
         add_halves(plan)
@@ -79,11 +78,8 @@ def sweep(
     if not numbers:
         raise UserError("The dumps have no layer in common. Dump them with the same layers.")
 
-    notices = [
-        *(note for corpus in dict.fromkeys(corpora) for note in corpus.dump.notices),
-        *plan.notices,
-        *left_out,
-    ]
+    notices = [note for corpus in dict.fromkeys(corpora) for note in corpus.dump.notices]
+    notices += plan.notices + left_out
     most_items = max(len(rows) for corpus in corpora for rows in corpus.all_rows.values())
     with language_workers(len(plan.scored.languages), most_items) as workers:
         scores = _text_controls(plan) if controls else {}
@@ -98,7 +94,7 @@ def _score_layers(
     noise = noise_source(plan) if paired and plan.settings.controls else None
     scores: dict[str, dict[str, np.ndarray]] = {}
     for position, layer in enumerate(layers):
-        for target, named in score_layer(plan, layer, methods, noise, workers).items():
+        for target, named in Layer(plan, layer, methods, noise).score(workers).items():
             for name, values in named.items():
                 by_target = scores.setdefault(name, {})
                 if not position:
@@ -128,10 +124,9 @@ def _listed(values: object) -> list:
 def _chosen(kind: str, wanted: object, offered: Sequence) -> list:
     """The offered values that are wanted, in their usual order."""
     values = _listed(wanted)
-    if missing := [value for value in values if value not in offered] or not values:
-        problem = (
-            f"There is no {kind} {missing[0]!r}" if isinstance(missing, list) else f"No {kind} was given"
-        )
+    missing = [value for value in values if value not in offered]
+    if missing or not values:
+        problem = f"There is no {kind} {missing[0]!r}" if missing else f"No {kind} was given"
         raise UserError(f"{problem}. Choose from: {', '.join(map(str, offered))}.")
     return [value for value in offered if value in values]
 
@@ -169,7 +164,7 @@ def _usable_methods(plan: Plan) -> tuple[list[Method], list[str]]:
 
 # With fewer items the time goes to Python, and a second thread only waits for the first.
 _FEWEST_ITEMS = 200
-# With more, one factorisation keeps every core busy, and several at once would take gigabytes.
+# With more, each language at work takes a gigabyte, so only two are.
 _MOST_ITEMS = 2500
 
 
@@ -177,13 +172,9 @@ _MOST_ITEMS = 2500
 def language_workers(languages: int, items: int) -> Iterator[ThreadPoolExecutor]:
     """Threads that split torch's own between them: a small factorisation gains little from a second core."""
     threads = torch.get_num_threads()
-    if items > _MOST_ITEMS or torch.cuda.is_available():
-        count, each = 1, threads
-    elif items < _FEWEST_ITEMS:
-        count, each = 1, 1
-    else:
-        count = min(languages, threads)
-        each = threads // count
+    usable = threads if items >= _FEWEST_ITEMS or torch.cuda.is_available() else 1
+    count = 1 if torch.cuda.is_available() else min(languages, usable, 2 if items > _MOST_ITEMS else usable)
+    each = usable // count
     torch.set_num_threads(each)
     pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(each,))
     try:

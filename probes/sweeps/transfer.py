@@ -12,7 +12,7 @@ from torch import Tensor
 from probes.settings import CROSSED, PAIRED_METHODS, Method
 from probes.solvers.fitting import fit_probes
 from probes.solvers.least_squares import Regression, choose_penalties, regress, sketch
-from probes.solvers.linear import Linear, SourceLogits, States
+from probes.solvers.linear import Linear, States
 from probes.sweeps.controls import shuffled, stand_in
 from probes.sweeps.corpus import Corpus
 from probes.sweeps.splits import Plan
@@ -25,35 +25,27 @@ whole splits end to end. Controls cover only the folds, and not the inner splits
 @dataclass(frozen=True, eq=False)
 class _Source:
     probes: Linear
-    """One for each split."""
-    shuffled: Linear
-    """One for each fold, with controls."""
-    carried: SourceLogits
+    """One for each split and then, with controls, one on shuffled labels for each fold."""
+    carried: Linear
+    """The probes by item of the aligning corpus."""
     mean_values: Tensor
     """[split]: the mean of the carried values over the rows that each split aligns on."""
     sketch: Tensor
     """Of the aligning corpus, for ridge."""
 
 
-def score_layer(
-    plan: Plan, layer: int, methods: Sequence[Method], noise: SourceLogits | None, workers: Executor
-) -> dict[str, Scores]:
-    """Scores by target."""
-    work, sources, targets = (
-        _Layer(plan, layer, methods, noise),
-        plan.training.languages,
-        plan.scored.languages,
-    )
-    work.sources = dict(zip(sources, workers.map(work.fit_source, sources), strict=True))
-    return dict(zip(targets, workers.map(work.score_target, targets), strict=True))
-
-
-class _Layer:
-    def __init__(self, plan: Plan, layer: int, methods: Sequence[Method], noise: SourceLogits | None) -> None:
+class Layer:
+    def __init__(self, plan: Plan, layer: int, methods: Sequence[Method], noise: Linear | None) -> None:
         self.plan, self.layer, self.methods, self.noise = plan, layer, methods, noise
         self.aligns = plan.crosses_languages and set(methods) != {"none"}
         self._states: dict[tuple[Corpus, str], States] = {}
         self.sources: dict[str, _Source] = {}
+
+    def score(self, workers: Executor) -> dict[str, Scores]:
+        """Scores by target."""
+        sources, targets = self.plan.training.languages, self.plan.scored.languages
+        self.sources = dict(zip(sources, workers.map(self.fit_source, sources), strict=True))
+        return dict(zip(targets, workers.map(self.score_target, targets), strict=True))
 
     def states(self, corpus: Corpus, language: str) -> States:
         if (corpus, language) not in self._states:
@@ -67,31 +59,23 @@ class _Layer:
         examples = [plan.examples(split, language) for split in plan.splits]
         if settings.controls:
             examples += [shuffled(some, settings.seed) for some in examples[: len(plan.folds)]]
-        fitted = fit_probes(
-            self.states(plan.training, language), examples, settings.probe, settings.C, settings.seed
-        )
-        probes = fitted[: len(plan.splits)]
-        self.states(plan.training, language).forget()
+        training = self.states(plan.training, language)
+        probes = fit_probes(training, examples, settings.probe, settings.C, settings.seed)
+        training.forget()
         aligning = self.states(plan.aligning if self.aligns else plan.training, language)
         sketched = sketch(aligning) if self.aligns and "ridge" in self.methods else torch.zeros(0)
-        carried = SourceLogits.of(probes, aligning)
+        carried = probes[: len(plan.splits)].by_item(aligning)
         rows = [(split.align if self.aligns else split.train)[language] for split in plan.splits]
-        means = (carried.values * aligning.shares(rows)).sum(dim=1)
-        return _Source(probes, fitted[len(plan.splits) :], carried, means, sketched)
+        means = torch.stack([values[some].mean() for values, some in zip(carried.weights, rows, strict=True)])
+        return _Source(probes, carried, means, sketched)
 
     @torch.inference_mode()
     def score_target(self, target: str) -> Scores:
         plan, states = self.plan, self.states(self.plan.scored, target)
         parts: dict[str, list[Tensor]] = {}
         for split, functions in zip(plan.whole, self._functions(target), strict=True):
-            shift = functions.pop("mean_shift", None)
             values = Linear.join(list(functions.values()))(states, split.test[target])
-            named = dict(
-                zip(functions, values.split([len(some) for some in functions.values()]), strict=True)
-            )
-            if shift is not None:
-                named["mean_shift"] = named["none"] + (shift.bias - functions["none"].bias)[:, None]
-            for name, some in named.items():
+            for name, some in zip(functions, values.split([*map(len, functions.values())]), strict=True):
                 parts.setdefault(name, []).append(some)
         for corpus in (plan.scored, plan.aligning):
             self._states.pop((corpus, target), None)
@@ -112,9 +96,9 @@ class _Layer:
     def _functions(self, target: str) -> list[dict[str, Linear]]:
         """For each whole split and each method or control, the sources' probes as functions of the target's states."""
         plan = self.plan
-        functions = [{"none": probes} for probes in self._probes[: len(plan.whole)]]
+        functions = [{"none": probes} for probes in self._probes]
         if plan.settings.controls:
-            control = self.sources[stand_in(plan, target)].shuffled
+            control = self.sources[stand_in(plan, target)].probes[len(plan.splits) :]
             for number in range(len(control)):
                 functions[number]["shuffled"] = control[number : number + 1]
         if self.aligns:
@@ -130,7 +114,7 @@ class _Layer:
         states, splits = self.states(self.plan.aligning, target), self.plan.splits
         rows, whole = [split.align[target] for split in splits], len(self.plan.whole)
         if "mean_shift" in self.methods:
-            means = states.shares(rows[:whole]) @ states.centred + states.mean
+            means = states.means(rows[:whole]) + states.mean
             yield "mean_shift", [self._mean_shifted(number, mean) for number, mean in enumerate(means)]
         paired = [method for method in PAIRED_METHODS if method in self.methods]
         if not paired:
@@ -141,7 +125,7 @@ class _Layer:
             carried = [source.carried for source in self.sources.values()]
             if self.noise is not None and number % whole < len(self.plan.folds):
                 carried.append(self.noise)
-            values = torch.stack([one.values[number] for one in carried])[:, states.tensor(some)]
+            values = torch.stack([one.weights[number] for one in carried])[:, states.tensor(some)]
             bias = torch.stack([one.bias[number] for one in carried])
             for method in paired:
                 # An inner split or a half borrows its fold's penalties, which were chosen without labels.
@@ -153,10 +137,8 @@ class _Layer:
             found = fitted[position :: len(paired)]
             yield method, found[:whole]
             if halves := list(zip(found[whole : 2 * whole], found[2 * whole :], strict=True)):
-                yield (
-                    method + CROSSED,
-                    [Linear((a.weights + b.weights) / 2, (a.bias + b.bias) / 2) for a, b in halves],
-                )
+                crossed = [Linear((a.weights + b.weights) / 2, (a.bias + b.bias) / 2) for a, b in halves]
+                yield method + CROSSED, crossed
 
     def _mean_shifted(self, number: int, target_mean: Tensor) -> Linear:
         probes = self._probes[number]
@@ -181,8 +163,8 @@ class _Layer:
 
     @cached_property
     def _probes(self) -> list[Linear]:
-        """For each split, every source's probe."""
+        """For each whole split, every source's probe."""
         return [
             Linear.join([source.probes[number : number + 1] for source in self.sources.values()])
-            for number in range(len(self.plan.splits))
+            for number in range(len(self.plan.whole))
         ]
