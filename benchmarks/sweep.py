@@ -30,9 +30,9 @@ class Size:
 
 
 SIZES = {
-    "paper": Size(8, 600, 3584, layers=6, samples=6),
-    "items": Size(8, 1198, 3584, layers=4, samples=4),
-    "wide": Size(8, 600, 8192, layers=3, samples=3),
+    "paper": Size(8, 600, 3584, layers=6, samples=4),
+    "items": Size(8, 1198, 3584, layers=2, samples=2),
+    "wide": Size(8, 600, 8192, layers=2, samples=2),
     "small": Size(4, 120, 576, layers=30, samples=15),
     "truefalse": Size(8, 6085, 3584, layers=1, samples=1),
 }

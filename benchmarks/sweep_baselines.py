@@ -1,12 +1,12 @@
 """The sweep as the paper runs it, and as scikit-learn runs it when used well, each timed on a sample of steps."""
 
-import os
 import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import torch
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
@@ -61,7 +61,7 @@ class Sample:
 
 
 def step_seconds(samples: list[Sample], step: Callable[[Sample], object]) -> float:
-    """The mean time of a step over the samples, each at the thread count that suits it best."""
+    """The mean time of a step over the samples, each at the thread count that suits it best, up to ours."""
 
     def seconds(sample: Sample, count: int) -> float:
         # scikit-learn's OpenMP threads would only fight with those of BLAS.
@@ -70,6 +70,6 @@ def step_seconds(samples: list[Sample], step: Callable[[Sample], object]) -> flo
             step(sample)
             return time.perf_counter() - start
 
-    cores = os.cpu_count() or 1
+    cores = torch.get_num_threads()
     counts = {1, (cores + 1) // 2, cores}
     return float(np.mean([min(seconds(sample, count) for count in counts) for sample in samples]))

@@ -6,6 +6,7 @@ from sklearn.linear_model import Ridge
 from synthetic_states import converged_probe, fold_rows, languages, recipe
 
 from probes import Dump, RidgeAligner, sweep
+from probes.solvers import logistic
 
 PAPER = ["none", "mean_shift", "projection"]
 SHAPES = {"fewer items": (100, 160), "about as many": (120, 64), "many more items": (300, 24)}
@@ -73,6 +74,19 @@ def test_predictions_equal_the_converged_recipe(shape, trait):
     for array in states.values():
         trait(array)
     same, error = agreement(states, unknown, groups)
+    assert same >= 0.995
+    assert error < 0.01
+
+
+@pytest.mark.parametrize("C", [1.0, 100.0])
+@pytest.mark.parametrize("trait", TRAITS)
+@pytest.mark.parametrize("count", [100, 170])
+def test_nearly_separable_probes_equal_the_converged_recipe(monkeypatch, count, trait, C):
+    monkeypatch.setattr(logistic, "_FEW_ITEMS", 0)  # Solve as for thousands of items.
+    states, unknown, groups = languages(count, 100)
+    for array in states.values():
+        trait(array)
+    same, error = agreement(states, unknown, groups, C)
     assert same >= 0.995
     assert error < 0.01
 
