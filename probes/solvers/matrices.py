@@ -39,6 +39,8 @@ def self_products(rows: Tensor, *, mirrored: bool = True) -> Tensor:
 
 
 def submatrix(matrix: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    if len(matrix) > 2500:  # Copying whole rows first is quicker only while they fit in a cache.
+        return matrix[rows[:, None], columns]
     return matrix.index_select(0, rows).gather(1, columns.expand(len(rows), -1))
 
 

@@ -62,7 +62,7 @@ class WidthSteps:
     """Each probe's best step within a space of directions, which grows by their preconditioned residuals.
 
     This is conjugate gradients, but the probes share one preconditioner and all directions, and keep them from
-    step to step. The same few are slow to find for every fold and step, so that takes a third of the passes.
+    step to step. The same few are slow to find for every fold and step, so that more than halves the passes.
     """
 
     def __init__(self, states: States, signs: Tensor) -> None:
@@ -101,7 +101,7 @@ class WidthSteps:
             forces = step * metric
             residual = gradient - forces[:, :size] - times(forces[:, size:], self._columns)
             weights = substitute(factor, residual)
-            weights = weights[(residual * weights).sum(dim=1) > goal]
+            weights = weights[~((residual * weights).sum(dim=1) <= goal)]  # NaN is not convergence.
             if not len(weights):
                 break
             if len(directions) > (most := 100 + self.size // 10):

@@ -64,7 +64,7 @@ def test_regressions_on_any_sets_of_rows_equal_lstsq_and_ridge():
         known = array[problem.rows], values[:, problem.rows].T
         ridge = problem.penalties is not None
         expected = Ridge(3).fit(*known).predict(array) if ridge else array @ np.linalg.lstsq(*known)[0]
-        assert fitted(states).cpu().numpy().T == pytest.approx(expected, abs=1e-4)
+        assert np.allclose(fitted(states).cpu().numpy().T, expected, rtol=0, atol=1e-4)
 
 
 @pytest.mark.parametrize("count", [50, 1100])
