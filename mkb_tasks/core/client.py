@@ -22,6 +22,7 @@ FIRST_WAIT = 0.5
 PAUSES = (5, 20, 40)
 """Seconds between rounds that get no reply. Rate limits count by the minute."""
 FAILURES_TO_PAUSE = 8
+_NOT_SENT = Failure(f"not sent after {FAILURES_TO_PAUSE} failures in a row")
 # These blame one request, such as a filtered or overlong one, and say nothing of the server's health.
 REQUEST_FAULTS = (400, 413, 422)
 SETUP_FAULTS = (401, 402, 403, 404)
@@ -79,7 +80,9 @@ class Client:
                         pauses, replied = iter(PAUSES), True
                         yield calls[call], outcome
                 limited = [failure for failure in failures.values() if failure.status == 429]
-                if not (limited or (replied and self.is_down)) or (pause := next(pauses, None)) is None:
+                # A slow reply may have reset the count after the other requests were held back.
+                was_down = self.is_down or _NOT_SENT in failures.values()
+                if not (limited or (replied and was_down)) or (pause := next(pauses, None)) is None:
                     break
                 places = [p for p, failure in failures.items() if failure.status not in REQUEST_FAULTS]
                 if limited and self.concurrency > 1:
@@ -93,7 +96,7 @@ class Client:
 
     def _guarded(self, ask: Callable[[Key], Response], place: Key) -> Response | Failure:
         if self.is_down:
-            return Failure(f"not sent after {FAILURES_TO_PAUSE} failures in a row")
+            return _NOT_SENT
         try:
             response = ask(place)
         except Failure as failure:

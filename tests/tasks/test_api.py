@@ -5,6 +5,7 @@ import sys
 import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -14,6 +15,8 @@ from scripted import evaluate
 
 from mkb_tasks.cli.app import main
 from mkb_tasks.core import client
+from mkb_tasks.core.outcomes import Response
+from mkb_tasks.core.replies import Failure
 from mkb_tasks.core.secrets import without_secrets
 from mkb_tasks.data.suites import load_suite
 from mkb_tasks.runs.run import find_runs
@@ -298,3 +301,21 @@ def test_no_secret_reaches_a_file_or_the_terminal(server, tmp_path, capfd, caplo
 def test_a_withheld_value_still_tells_runs_apart():
     assert without_secrets({"top_a": 1}) != without_secrets({"top_a": 2})
     assert without_secrets({"base_url": "https://me:a/b@c@host/v1?k=1"}) == {"base_url": "https://host/v1"}
+
+
+def test_a_late_reply_does_not_hide_an_outage(monkeypatch):
+    """One slow request succeeds after the others have failed and the rest were held back."""
+    monkeypatch.setattr(client, "PAUSES", (0, 0, 0))
+    sender = client.Client("http://unused", {}, concurrency=2, attempts=1, timeout=1, timeout_setting="")
+    calls, recovered = count(), threading.Event()
+    timer = threading.Timer(0.5, recovered.set)
+
+    def ask(place):
+        if next(calls) == 0:
+            timer.start()
+            recovered.wait()
+        if not recovered.is_set():
+            raise Failure("HTTP 503", 503)
+        return Response(str(place))
+
+    assert dict(sender.each(ask, range(50))) == {place: str(place) for place in range(50)}
