@@ -70,6 +70,11 @@ def compare_runs(new: Run, old: Run, alpha: float = ALPHA) -> Comparison:
         notes.append(
             f"The runs differ in {setting.replace('_', ' ')} too ({sides}), which may cause a change."
         )
+    dtypes = {name: {"dtype": run.model.dtype} for name, run in runs.items()}
+    if new.model.dtype and old.model.dtype and (sides := _differing(dtypes).get("dtype", "")):
+        notes.append(
+            f"The runs differ in dtype too ({sides}), which changes responses. Give both one dtype=."
+        )
     if unscored := [task.name for run in (new, old) for task in run.tasks.values() if unscored_share(task)]:
         notes.append(f"Responses that are unscored in either run are left out of both: {listing(unscored)}.")
     return Comparison(after, before, tested, notes)

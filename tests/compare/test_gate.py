@@ -199,6 +199,14 @@ def test_settings_must_match_unless_allowed(gate, run_of, setting, value):
     assert gate(*runs, "--allow", setting)[0] == 0
 
 
+@pytest.mark.parametrize("old_dtype", ["float32", "bfloat16", None])
+def test_a_difference_in_dtype_is_named(gate, run_of, old_dtype):
+    new = run_of("new", WORSE, model=Model("new", dtype="bfloat16"))
+    status, printed = gate(new, run_of("old", GOOD, model=Model("old", dtype=old_dtype)))
+    named = "bfloat16 in the new run; float32 in the old run" in " ".join(printed.split())
+    assert status == 1 and named == (old_dtype == "float32") == ("dtype=" in printed)
+
+
 def test_a_missing_task_never_passes_and_an_added_one_meets_the_floors(gate, run_of):
     status, printed = gate(run_of("new", {"en": 0.9}), run_of("old", GOOD))
     assert status == 2 and "lacks freshqa km" in printed
