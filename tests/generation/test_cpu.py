@@ -36,6 +36,17 @@ def test_paged_attention_equals_a_plain_pass(dtype, tolerance, seed):
     assert lm.model.config._attn_implementation == "sdpa"
 
 
+def test_large_scores_lose_nothing_to_half_precision():
+    lm = tiny_lm("qwen2")
+    for layer in lm.model.model.layers:
+        for projection in (layer.self_attn.q_proj, layer.self_attn.k_proj):
+            projection.bias.data[3::4] = 70  # as in Qwen2.5, on the pairs that rotate slowest
+    lm.model.to(torch.bfloat16)
+    prompts = [tuple(torch.randint(3, 300, (40,)).tolist()) for _ in range(8)]
+    paged, plain = (decoded_logits(lm, prompts, paged=paged) for paged in (True, False))
+    assert (paged - plain).norm() < 0.02 * plain.norm()
+
+
 def test_another_caller_gets_plain_attention_meanwhile():
     model, tokens = tiny_lm().model, torch.tensor([[0, 5, 6, 7]])
     expected = model(tokens, attention_mask=tokens > 0).logits

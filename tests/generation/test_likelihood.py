@@ -44,7 +44,7 @@ def test_the_greedy_continuation_is_marked():
 
 def test_only_what_cannot_be_packed_takes_the_stock_path():
     pairs = [("Which", " city"), (prompts(1)[0] * 3, " True"), ("", "Which")]
-    assert compare_with_lm_eval(tiny_lm(sliding_window=12), pairs)[1] == pairs[1:]
+    assert compare_with_lm_eval(tiny_lm(sliding_window=20), pairs)[1] == pairs[1:]
 
 
 def test_one_prompts_overflow_does_not_spoil_the_others():

@@ -87,8 +87,8 @@ def test_sampling_repeats_with_the_seed_and_differs_between_repeats(paths):
 
 
 def test_only_sequences_that_outgrow_a_window_which_the_family_does_not_mask(paths):
-    lm = tiny_lm(sliding_window=12)
-    room = 12 - len(lm.tok_encode(TEXTS[0]))
+    lm = tiny_lm(sliding_window=20)
+    room = 20 - len(lm.tok_encode(TEXTS[0]))
     requests = requests_for(TEXTS[:1], max_gen_toks=room) + requests_for(TEXTS[1:], max_gen_toks=room + 1)
     assert ours(lm, requests) == reference(lm, requests)
     assert paths["fast"] == TEXTS[:1]
@@ -116,6 +116,7 @@ def test_only_sequences_that_change_the_rotary_frequencies(rope, positions, path
         partial(lm_from_config, "mamba", hidden_size=16, num_hidden_layers=2, initializer_range=0.5),
         partial(tiny_lm, "lfm2", layer_types=["conv", "full_attention"]),
         partial(lm_from_config, "bloom", hidden_size=16, n_layer=2, n_head=2, initializer_range=0.5),
+        partial(tiny_lm, "gpt_neo", num_layers=2, attention_types=[[["global", "local"], 1]], window_size=64),
         partial(tiny_lm, "gemma3_text", use_bidirectional_attention=True),
         partial(
             lm_from_config,
@@ -124,7 +125,7 @@ def test_only_sequences_that_change_the_rotary_frequencies(rope, positions, path
             **{"d_model": 16, "d_ff": 16, "d_kv": 4, "num_layers": 1, "decoder_start_token_id": 0},
         ),
     ],
-    ids=["recurrent", "hybrid", "alibi", "bidirectional", "encoder-decoder"],
+    ids=["recurrent", "hybrid", "alibi", "own windows", "bidirectional", "encoder-decoder"],
 )
 def test_other_architectures(build, paths):
     assert_stock_and_equal(build(), requests_for(TEXTS), paths)

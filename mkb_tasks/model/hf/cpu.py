@@ -82,9 +82,9 @@ def _attend(
     rows, heads, _, width = query.shape
     queries, seen, key_rows, key_starts, value_rows, value_starts = _bags(attention_mask, heads, keys.shape)
     scaled = query.reshape(-1, width).float() * (options.get("scaling") or width**-0.5)
-    weights = scaled.to(keys.dtype).index_select(0, queries).view(-1)
+    weights = scaled.index_select(0, queries).view(-1)
     scores = embedding_bag(key_rows, keys.view(-1, PAGE), key_starts, mode="sum", per_sample_weights=weights)
-    shares = scores.view(rows, heads, -1).float().add_(attention_mask[:, 0]).softmax(dim=-1)
+    shares = scores.view(rows, heads, -1).add_(attention_mask[:, 0]).softmax(dim=-1)
     weights = shares.view(-1, PAGE).index_select(0, seen).view(-1).to(values.dtype)
     mixed = embedding_bag(
         value_rows, values.flatten(0, 3), value_starts, mode="sum", per_sample_weights=weights

@@ -8,7 +8,7 @@ import torch
 
 _STATIC_ROPE = frozenset({"default", "linear", "llama3", "yarn", "proportional"})
 _PER_TOKEN_ADAPTERS = frozenset({"LORA", "IA3"})
-# Past these lengths some families choose among the keys, by rules of their own.
+# With these a family chooses among the keys by its own rules, which a short trial does not reach.
 _OTHER_WINDOWS = ("attention_chunk_size", "index_topk", "keep_window_size", "window_size")
 
 
@@ -22,6 +22,7 @@ def obstacle(model: Any) -> str:
         "the model is not a causal decoder": not is_causal
         or getattr(config, "use_bidirectional_attention", None) in (True, "all"),
         f"the model has layers of the kind {min(layers, default='')}": layers,
+        "its attention has its own windows": any(getattr(config, name, None) for name in _OTHER_WINDOWS),
         "the model takes no token positions": not _takes_positions(model) or getattr(config, "alibi", False),
         f"{config._attn_implementation} takes no mask": config._attn_implementation not in ("sdpa", "eager"),
         "an adapter reads whole prompts": not _adapters_act_per_token(model),
@@ -34,7 +35,7 @@ def obstacle(model: Any) -> str:
 def own_mask_limit(model: Any) -> float:
     """The length up to which a short trial speaks for longer sequences."""
     config = model.config.get_text_config()
-    names = ["max_position_embeddings", *_OTHER_WINDOWS]
+    names = ["max_position_embeddings"]
     # Only then are the windows in `windows` known to be the ones that the model applies.
     if not hasattr(inspect.getmodule(base_model(model).get_decoder()), "create_sliding_window_causal_mask"):
         names.append("sliding_window")

@@ -14,7 +14,7 @@ from mkb_tasks.model.hf.prefill import Forward, Prefill, plain_forward
 from mkb_tasks.model.hf.support import obstacle, own_mask_limit
 
 # They branch, so that packing them needs both the mask and the positions.
-_PROMPTS = [(40, 41, 42, 43, 44, 45), (40, 46, 47, 48, 49, 50), (40, 46, 51, 52, 53, 54)]
+_PROMPTS = [(*range(40, 46), *range(start, start + 10)) for start in (50, 65, 80)]
 # The mask grows with the square of a prompt's length, and a plain forward pass needs none.
 _LONGEST_PACKED_PROMPT = 8192
 
@@ -64,7 +64,7 @@ def _failure(lm: HFLM, paged: bool) -> str:
     except Exception as error:  # A model may be built in any way.
         return f"the model cannot run packed prompts ({type(error).__name__})"
     exact = lm.model.dtype.itemsize >= 4 and lm.mixed_precision_dtype is None
-    passed = all(error < (1e-3 if exact else 0.15) for error in errors)
+    passed = all(error < (1e-3 if exact else 0.06) for error in errors)
     return "" if passed else "packed prompts do not match a plain forward pass of this model"
 
 

@@ -21,7 +21,7 @@ def generate_fast(lm: HFLM, paged: bool, jobs: list[Job], sizes: Sizes) -> Itera
     one_token = Prefill(forward).run([(jobs[0].tokens[:1], 1)], 1).layers
     for group in _similar_lengths(jobs):
         capacity = max(job.length for job in group)
-        rows = min(len(group), sizes.slots, _rows_that_fit(one_token, capacity))
+        rows = min(len(group), sizes.slots, _rows_that_fit(one_token, capacity, paged))
         cache = SlotCache(one_token, rows=rows, capacity=capacity, paged=paged)
         yield from _decode(group, forward, cache, ending, sizes.pack_tokens)
         del cache  # before the next one is sized by the free memory
@@ -71,8 +71,8 @@ def _similar_lengths(jobs: list[Job]) -> list[list[Job]]:
     return groups
 
 
-def _rows_that_fit(one_token: KeysAndValues, capacity: int) -> int:
+def _rows_that_fit(one_token: KeysAndValues, capacity: int, paged: bool) -> int:
     row_bytes: Counter[torch.device] = Counter()
     for keys, values in one_token:
-        row_bytes[keys.device] += capacity * (keys.nbytes + values.nbytes)
+        row_bytes[keys.device] += capacity * ((keys.float() if paged else keys).nbytes + values.nbytes)
     return max(1, min(cache_allowance(device) // size for device, size in row_bytes.items()))

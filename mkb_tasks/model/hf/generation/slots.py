@@ -85,10 +85,8 @@ def _zeros(
     heads = keys.shape[1]
     if not paged:
         return tuple(part.new_zeros(rows, heads, pages, PAGE, part.shape[3]) for part in (keys, values))
+    # Scores take the keys' dtype, and Qwen's are too large for half precision.
+    key_table = np.zeros((pages, rows, heads, keys.shape[3], PAGE), np.float32)
     # NumPy's zeros take no memory until they are written to.
-    key_table, value_table = (
-        torch.from_numpy(np.zeros((pages, rows, heads, *shape), f"f{values.element_size()}"))
-        for shape in [(keys.shape[3], PAGE), (PAGE, values.shape[3])]
-    )
-    # Keys stay in float16: scores take their dtype, and bfloat16 is too coarse for those.
-    return key_table, value_table.view(values.dtype)
+    value_table = np.zeros((pages, rows, heads, PAGE, values.shape[3]), f"f{values.element_size()}")
+    return torch.from_numpy(key_table), torch.from_numpy(value_table).view(values.dtype)
