@@ -201,7 +201,7 @@ def test_packs_shrink_when_memory_runs_out(tmp_path, monkeypatch, plain):
     call, refused = Capture.__call__, []
 
     def limited(self, tokens, *arguments):
-        if len(tokens[0]) > 20:
+        if len(tokens[0]) > 20 and tokens[0][:3] != [40, 41, 42]:  # not the trial
             refused.append(len(tokens[0]))
             raise torch.OutOfMemoryError("CUDA out of memory.")
         return call(self, tokens, *arguments)
