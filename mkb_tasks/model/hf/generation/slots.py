@@ -17,7 +17,7 @@ class SlotCache(Cache):
     def __init__(self, like: KeysAndValues, *, rows: int, capacity: int, paged: bool) -> None:
         """`paged` lays the cache out for `paged_attention`."""
         super().__init__(layers=[])
-        self.rows, self._paged = rows, paged
+        self.rows, self.paged = rows, paged
         self._tables = [_zeros(*layer, rows, -(-capacity // PAGE), paged) for layer in like]
         self._stores = [
             (keys.permute(1, 2, 0, 4, 3), values.permute(1, 2, 0, 3, 4)) if paged else (keys, values)
@@ -58,7 +58,7 @@ class SlotCache(Cache):
         self._pages = self._lengths.max() // PAGE + 1
         self._lengths = self._lengths + 1
         ages = positions - np.arange(self._pages * PAGE)
-        with paged_attention(forward.model) if self._paged else nullcontext():
+        with paged_attention(forward.model) if self.paged else nullcontext():
             return forward(np.array(tokens)[:, None], positions, ages[:, None], self)[:, 0]
 
     def update(
@@ -68,7 +68,7 @@ class SlotCache(Cache):
         row, page, token = self._next[stores[0].device]
         for store, new in zip(stores, (key_states, value_states), strict=True):
             store[row, :, page, token] = new[:, :, 0].to(store.dtype)
-        if self._paged:
+        if self.paged:
             return self._tables[layer_idx]
         return tuple(store[: len(row), :, : self._pages].flatten(2, 3) for store in stores)
 
