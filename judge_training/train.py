@@ -9,8 +9,9 @@ import math
 import random
 import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 from rows import Row, composed, degenerate, own_rows, public_rows
@@ -25,6 +26,8 @@ from probes.identity import digest
 
 FROZEN_LAYERS, RANK, SCALE = 4, 64, 0.5
 EPOCHS, LEARNING_RATE, WARM_UP, SMOOTHING = 4, 5e-4, 0.05, 0.02
+SECOND_EPOCHS, SECOND_LEARNING_RATE, REPLAYED = 2, 2.5e-4, 0.3
+"""Each epoch of the second stage has all its own rows, and another such share of the first stage's."""
 PASS_TOKENS, PASS_ROWS, PASSES_A_STEP = 1024, 20, 3
 ONE_IN = 24
 """One question in so many is kept out of training, to watch it by."""
@@ -32,6 +35,12 @@ PARTS = (
     *(f"attention.self.{name}_proj" for name in ("query", "key", "value")),
     *("attention.output.dense", "intermediate.dense", "output.dense"),
 )
+
+
+class Step(NamedTuple):
+    batches: list[list[int]]
+    rate: float
+    mean_rows: float
 
 
 class Student(Encoder):
@@ -82,26 +91,42 @@ def passes(windows: Sequence[list[list[int]]], numbers: Sequence[int], rng: rand
     return batches
 
 
-def main(responses: Path, work: Path) -> None:
-    torch.manual_seed(0)
-    work.mkdir(parents=True, exist_ok=True)
-    labelled = [*own_rows("written"), *own_rows("generated"), *public_rows("labels", responses)]
-    labelled = [row for row in labelled if says_more(row.case)]
+def stage(
+    windows: Sequence[list[list[int]]], epochs: Sequence[Sequence[int]], peak: float, rng: random.Random
+) -> list[Step]:
+    """The rate warms up, and then falls to zero."""
+    order = [batch for numbers in epochs for batch in passes(windows, numbers, rng)]
+    steps = [order[start : start + PASSES_A_STEP] for start in range(0, len(order), PASSES_A_STEP)]
+    mean_rows = sum(map(len, epochs)) / len(steps)
+    shares = ((step + 1) / (len(steps) + 1) for step in range(len(steps)))
+    return [
+        Step(batches, peak * min(done / WARM_UP, (1 - done) / (1 - WARM_UP)), mean_rows)
+        for batches, done in zip(steps, shares, strict=True)
+    ]
+
+
+def split(*folders: Iterable[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows to train on, and those to watch."""
+    labelled = [row for rows in folders for row in rows if says_more(row.case)]
     watched = [
         row for row in labelled if int(digest(row.item), 16) % ONE_IN == 0 and row.source != "parallel"
     ]
-    rows: list[Row] = sorted(set(labelled) - set(watched), key=repr)
-    rows += [*composed(rows), *degenerate(rows)]
-    trained, rows = range(len(rows)), rows + watched
+    return sorted(set(labelled) - set(watched), key=repr), watched
+
+
+def main(responses: Path, work: Path) -> None:
+    torch.manual_seed(0)
+    work.mkdir(parents=True, exist_ok=True)
+    first, watched = split(own_rows("written"), own_rows("generated"), public_rows("labels", responses))
+    first += [*composed(first), *degenerate(first)]
+    second, also_watched = split(own_rows("second_stage"), public_rows("second_stage", responses))
+    trained, rows = range(len(first) + len(second)), first + second + watched + also_watched
     base, tokenizer = load_base()
     student = Student(
         base, torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
     )
     windows = [case_windows(tokenizer, row.case) for row in rows]
     labels = torch.tensor([STANCES[row.case.kind].index(row.stance) for row in rows])
-    print(
-        f"{len(labelled)} labelled rows, {len(trained)} to train on, {sum(len(w) for s in windows for w in s)} tokens"
-    )
     lower: dict[int, list[Tensor]] = {}
 
     def logits(batch: Sequence[int]) -> Tensor:
@@ -135,19 +160,22 @@ def main(responses: Path, work: Path) -> None:
         )
 
     rng = random.Random(0)
-    order = [batch for _ in range(EPOCHS) for batch in passes(windows, trained, rng)]
-    steps = [order[start : start + PASSES_A_STEP] for start in range(0, len(order), PASSES_A_STEP)]
+    old, new = trained[: len(first)], trained[len(first) :]
+    steps = stage(windows, [old] * EPOCHS, LEARNING_RATE, rng)
+    print(f"First stage: {len(old)} rows, {len(steps)} steps. Second stage: {len(new)} rows.")
+    replayed = rng.sample(old, int(REPLAYED * SECOND_EPOCHS * len(old)))
+    epochs = [[*new, *replayed[epoch::SECOND_EPOCHS]] for epoch in range(SECOND_EPOCHS)]
+    steps += stage(windows, epochs, SECOND_LEARNING_RATE, rng)
     optimiser = torch.optim.AdamW(student.trained.values(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     checkpoint, losses, started = work / "checkpoint.safetensors", [], time.time()
-    first = _resume(checkpoint, student, optimiser) if checkpoint.exists() else 0
-    for step in range(first, len(steps)):
-        done = (step + 1) / (len(steps) + 1)
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-        for batch in steps[step]:
+    start = _resume(checkpoint, student, optimiser) if checkpoint.exists() else 0
+    for step in range(start, len(steps)):
+        optimiser.param_groups[0]["lr"] = steps[step].rate
+        for batch in steps[step].batches:
             loss = functional.cross_entropy(
                 logits(batch), labels[batch], reduction="sum", label_smoothing=SMOOTHING
             )
-            (loss / (len(trained) * EPOCHS / len(steps))).backward()
+            (loss / steps[step].mean_rows).backward()
             losses.append(loss.item() / len(batch))
         torch.nn.utils.clip_grad_norm_(student.trained.values(), 1.0)
         optimiser.step()
