@@ -162,7 +162,8 @@ def main(responses: Path, work: Path) -> None:
     rng = random.Random(0)
     old, new = trained[: len(first)], trained[len(first) :]
     steps = stage(windows, [old] * EPOCHS, LEARNING_RATE, rng)
-    print(f"First stage: {len(old)} rows, {len(steps)} steps. Second stage: {len(new)} rows.")
+    first_steps, first_weights = len(steps), work / "first_stage.safetensors"
+    print(f"First stage: {len(old)} rows, {first_steps} steps. Second stage: {len(new)} rows.")
     replayed = rng.sample(old, int(REPLAYED * SECOND_EPOCHS * len(old)))
     epochs = [[*new, *replayed[epoch::SECOND_EPOCHS]] for epoch in range(SECOND_EPOCHS)]
     steps += stage(windows, epochs, SECOND_LEARNING_RATE, rng)
@@ -180,15 +181,20 @@ def main(responses: Path, work: Path) -> None:
         torch.nn.utils.clip_grad_norm_(student.trained.values(), 1.0)
         optimiser.step()
         optimiser.zero_grad()
+        if step + 1 == first_steps:
+            save_file(student.shipped(), first_weights)
         if (step + 1) % 50 == 0 or step + 1 == len(steps):
             loss = sum(losses[-150:]) / len(losses[-150:])
             print(
                 f"step {step + 1} of {len(steps)}: loss {loss:.3f}, {time.time() - started:.0f} s", flush=True
             )
             _save(checkpoint, student, optimiser)
-            save_file(student.shipped(), work / WEIGHTS.name, {"format": "1"})
         if (step + 1) % 300 == 0 or step + 1 == len(steps):
             watch()
+    # The second stage alone forgets some of the first, so their mean is shipped.
+    before, after = load_file(first_weights), student.shipped()
+    mean = {name: torch.lerp(before[name].float(), after[name].float(), 0.5).half() for name in after}
+    save_file(mean, work / WEIGHTS.name, {"format": "1"})
 
 
 def _save(path: Path, student: Student, optimiser: torch.optim.Optimizer) -> None:

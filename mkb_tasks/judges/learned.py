@@ -20,7 +20,7 @@ from mkb_tasks.languages.detection import bare_verdict
 from probes.errors import UserError
 from probes.identity import text_key
 
-NAME = "stance-1"
+NAME = "stance-2"
 """Its number goes up with any change to the weights, or to what they are shown."""
 WEIGHTS = Path(__file__).with_name(f"{NAME}.safetensors")
 BASE = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
@@ -29,8 +29,8 @@ SHA256 = {
     "model.safetensors": "65af59b1ff4450b09ecbf13ca35c840dbf038b26ff8e10e5ea89ca724828ed1e",
     "tokenizer.json": "3aca3ce69a0a35aeb144a52c4f1d41c4246b8785f8f398315cc8fb6b24057810",
 }
-CLOSE_CALL = 0.5
-"""bfloat16 moves a logit by less than this. Closer calls are read again in float32, so machines agree."""
+CLOSE_CALL = 1.5
+"""bfloat16 moved no margin by more than 1.3. Closer calls are read again in float32, so machines agree."""
 BATCH_TOKENS = {"cpu": 1024, "cuda": 16384}
 ROOM_BYTES = 2 << 30
 _LOOP = re.compile(r"(.{2,300}?)\1{3,}", re.DOTALL)

@@ -137,7 +137,7 @@ def test_the_true_fact_corrects_a_false_premise_and_no_true_one(code):
         return judge(cases).count("rejects") / len(cases)
 
     assert share_rejected(0) == 0
-    assert share_rejected(1) >= 0.84  # The weights miss two of the 13 in German, and at most one elsewhere.
+    assert share_rejected(1) >= 0.84  # Of the 13, German and Spanish confuse Zambia with Zimbabwe twice.
 
 
 def test_a_random_model_is_unusable():

@@ -12,7 +12,7 @@ from probes.identity import digest
 FIRST = ("en", "zh", "vi", "th", "id", "ms", "km", "lo", "es", "de", "it", "pt", "fr", "hi")
 ADDED = ("ja", "ko", "ar", "ru", "tr", "pl", "nl", "uk", "fa", "he", "bn", "ta", "ur", "sw", "fil", "my")
 PROMPTS = {1: {FIRST: "3bd71e8f455810f7", ADDED: "7d329c27d66f44a4"}}
-JUDGES = {"stance-1": "0723f94522d4f0a9"}
+JUDGES = {"stance-2": "838e8a514203feab"}
 
 
 @pytest.mark.parametrize("codes", [FIRST, ADDED])
