@@ -19,6 +19,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
+from mkb_tasks.core.kernels import has_native_bfloat16
 from mkb_tasks.core.outcomes import STANCES
 from mkb_tasks.judges.encoder import LAYERS, WIDTH, Encoder, pool_windows
 from mkb_tasks.judges.learned import WEIGHTS, case_windows, load_base, says_more
@@ -123,7 +124,7 @@ def main(responses: Path, work: Path) -> None:
     trained, rows = range(len(first) + len(second)), first + second + watched + also_watched
     base, tokenizer = load_base()
     student = Student(
-        base, torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+        base, torch.bfloat16 if has_native_bfloat16() else torch.float32
     )
     windows = [case_windows(tokenizer, row.case) for row in rows]
     labels = torch.tensor([STANCES[row.case.kind].index(row.stance) for row in rows])

@@ -30,7 +30,7 @@ class Sizes:
     @classmethod
     def for_device(cls, device: torch.device) -> "Sizes":
         """The smallest sizes that keep the device busy."""
-        return cls(256, 128, 64) if device.type == "cpu" else cls(2048, 512, 256)
+        return cls(256, 256, 64) if device.type == "cpu" else cls(2048, 512, 256)
 
     def halved(self) -> "Sizes":
         return Sizes(*(max(1, size // 2) for size in vars(self).values()))
