@@ -23,13 +23,7 @@ from mkb_tasks.tasks.generative import GenerativeTask
 
 
 class Timed(MkbHF):
-    """The dump is a step of its own, so one run times both."""
-
     def _answer(self, requests, ours, others):
-        first = requests[0]
-        self.dumping = measure(
-            "the dump, which dump= adds", lambda: self.dump_suites(first.to_dump, chat=first.chat)
-        )
         self.answering = measure("mkb_hf", lambda: ours(requests))
         return self.answering.output
 
@@ -98,13 +92,15 @@ def main():
         out = Path(name)
         lm = Timed(options.model, dtype=options.dtype, dump=out / "dump", journal=out / "journal")
         lm.model(lm.tok_batch_encode(["The first pass reads the weights from disk."])[0].to(lm.device))
+        selected = task.suite.select([options.language], options.items)
+        dumping = measure("what dump= adds", lambda: lm.dump_suite(selected, chat=options.chat))
         evaluate_tasks(lm, [task], out, config={"model_args": {}}, limit=options.items, chat=options.chat)
     requests = task.instances
     baselines = [time_hf(lm, requests, size, options.sampled) for size in options.batch_sizes]
     baselines += time_vllm(options, requests) if options.vllm is not None else []
     template = "chat template" if options.chat else "no chat template"
     title = f"{options.model}, {lm.model.dtype}, {len(requests)} requests, {options.language}, {template}"
-    report(title, lm.answering, lm.dumping, *baselines)
+    report(title, lm.answering, dumping, *baselines)
 
 
 if __name__ == "__main__":
