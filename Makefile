@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test test-vllm
 
 demo: .venv/installed
-	$(BIN)/mkb run HuggingFaceTB/SmolLM2-135M-Instruct --suite atlas_statement --languages en,es,de,fr --limit 120 --out out/demo
+	$(BIN)/mkb run ibm-granite/granite-4.0-350m --suite atlas_statement --languages en,de,zh --limit 100 --out out/demo
 
 test: .venv/installed
 	$(BIN)/ruff check .
