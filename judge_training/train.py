@@ -123,9 +123,7 @@ def main(responses: Path, work: Path) -> None:
     second, also_watched = split(own_rows("second_stage"), public_rows("second_stage", responses))
     trained, rows = range(len(first) + len(second)), first + second + watched + also_watched
     base, tokenizer = load_base()
-    student = Student(
-        base, torch.bfloat16 if has_native_bfloat16() else torch.float32
-    )
+    student = Student(base, torch.bfloat16 if has_native_bfloat16() else torch.float32)
     windows = [case_windows(tokenizer, row.case) for row in rows]
     labels = torch.tensor([STANCES[row.case.kind].index(row.stance) for row in rows])
     lower: dict[int, list[Tensor]] = {}
