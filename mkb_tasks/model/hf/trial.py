@@ -68,6 +68,7 @@ def _failure(lm: HFLM, paged: bool) -> str:
     return "" if passed else "packed prompts do not match a plain forward pass of this model"
 
 
+@torch.no_grad()
 def _error(found: torch.Tensor, expected: torch.Tensor) -> float:
     """The middle prompt's: rounding may send one token to another expert, while a fault spoils two prompts."""
     expected = expected.float()
