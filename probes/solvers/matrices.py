@@ -4,27 +4,24 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from probes import onednn
 from probes.errors import UserError
 
 _BLOCK = 120
-_ONEDNN = torch.backends.mkldnn.is_available() and "AVX" in torch.backends.cpu.get_cpu_capability()
 
 
 def _suits_onednn(matrix: Tensor) -> bool:
-    """On AMD processors its large products are two to three times as fast as those of torch's default, MKL."""
-    return _ONEDNN and matrix.is_cpu and matrix.dtype == torch.float32 and matrix.numel() > 10**6
+    return onednn.AVAILABLE and matrix.is_cpu and matrix.dtype == torch.float32 and matrix.numel() > 10**6
 
 
 def packed(matrix: Tensor, rows: int) -> Tensor:
     """`matrix` laid out for many calls of `times` with so many rows."""
-    return torch.ops.mkldnn._reorder_linear_weight(matrix, rows) if _suits_onednn(matrix) else matrix
+    return onednn.pack(matrix, rows) if _suits_onednn(matrix) else matrix
 
 
 def times(rows: Tensor, matrix: Tensor) -> Tensor:
     """`rows @ matrix.T`."""
-    if _suits_onednn(matrix):
-        return torch.ops.mkldnn._linear_pointwise(rows, matrix, None, "none", [], "")
-    return rows @ matrix.T
+    return onednn.linear(rows, matrix) if _suits_onednn(matrix) else rows @ matrix.T
 
 
 def self_products(rows: Tensor, *, mirrored: bool = True) -> Tensor:

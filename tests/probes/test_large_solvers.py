@@ -7,7 +7,7 @@ import torch
 from sklearn.linear_model import Ridge
 from synthetic_states import converged_probe, languages, recipe
 
-from probes import Dump, sweep
+from probes import Dump, onednn, sweep
 from probes.solvers import logistic, matrices
 from probes.solvers.least_squares import Regression, regress
 from probes.solvers.linear import States
@@ -15,9 +15,9 @@ from probes.solvers.linear import States
 pytestmark = pytest.mark.filterwarnings("ignore::scipy.linalg.LinAlgWarning")
 
 
-@pytest.mark.parametrize("onednn", {False, matrices._ONEDNN})
-def test_a_sweep_that_is_large_enough_for_blocks_and_packing(monkeypatch, onednn):
-    monkeypatch.setattr(matrices, "_ONEDNN", onednn)
+@pytest.mark.parametrize("available", {False, onednn.AVAILABLE})
+def test_a_sweep_that_is_large_enough_for_blocks_and_packing(monkeypatch, available):
+    monkeypatch.setattr(onednn, "AVAILABLE", available)
     states, unknown, groups = languages(1500, 1010)
     train, test = np.arange(1200), np.arange(1200, 1500)
     result = sweep(Dump.from_arrays(states, unknown, groups), folds=[(train, test)], controls=False)

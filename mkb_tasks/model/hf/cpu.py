@@ -12,6 +12,7 @@ from transformers import AttentionInterface, AttentionMaskInterface
 
 from mkb_tasks.core.kernels import has_native_bfloat16
 from mkb_tasks.model.hf.memory import cache_allowance
+from probes import onednn
 
 PAGE = 32
 """The tokens in one page of cached keys and values."""
@@ -19,8 +20,7 @@ _PAGED = "mkb_paged"
 
 
 def is_on_x86(model: Any) -> bool:
-    on_cpu = all(weight.is_cpu for weight in model.parameters())
-    return on_cpu and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return onednn.IS_X86 and all(weight.is_cpu for weight in model.parameters())
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def prepacked(model: Any) -> Iterator[None]:
         if layer.weight.dtype in dtypes and "forward" not in vars(layer)
     ]
     fits = sum(layer.weight.nbytes for layer in layers) < cache_allowance(torch.device("cpu"))
-    layers = layers if fits and is_on_x86(model) and torch.backends.mkldnn.is_available() else []
+    layers = layers if fits and is_on_x86(model) and onednn.AVAILABLE else []
     try:
         for layer in layers:
             vars(layer)["forward"] = _prepacked_forward(layer)
@@ -53,8 +53,8 @@ def _prepacked_forward(layer: torch.nn.Linear) -> Callable[[Tensor], Tensor]:
         if torch.is_grad_enabled() or torch.is_autocast_enabled("cpu") or not inputs.numel():
             return plain(inputs)
         if packed is None:  # Only now, as a dump runs no LM head.
-            packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight, 128)
-        return torch.ops.mkldnn._linear_pointwise.default(inputs, packed, bias, "none", [], "")
+            packed = onednn.pack(layer.weight, 128)
+        return onednn.linear(inputs, packed, bias)
 
     return forward
 
