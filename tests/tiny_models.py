@@ -28,6 +28,7 @@ FAST_FAMILIES = {
     **{name: {} for name in ("apertus", "cohere2", "exaone4", "gemma", "gemma2", "gemma3_text", "glm4")},
     **{name: {} for name in ("gpt2", "gpt_neox", "granite", "llama", "mistral", "olmo2", "olmo3", "opt")},
     **{name: {} for name in ("phi", "phi3", "qwen2", "qwen3", "seed_oss", "smollm3", "starcoder2")},
+    **{name: {} for name in ("cohere", "ministral", "olmo", "stablelm")},
     **dict.fromkeys(("gpt_oss", "mixtral", "olmoe", "qwen2_moe", "qwen3_moe"), FEW_EXPERTS),
     "gemma4_text": {
         "vocab_size_per_layer_input": 400,

@@ -190,6 +190,7 @@ def test_only_prompts_whose_mask_would_be_huge(paths):
     requests = requests_for(["Which city", "1" * 8193], max_gen_toks=2)
     assert ours(lm, requests) == reference(lm, requests)
     assert paths["fast"] == ["Which city"]
+    assert fast_path(lm).takes(8192) and not fast_path(lm).takes(8193)
 
 
 def test_weights_sharded_across_ranks(tmp_path, paths):

@@ -100,7 +100,7 @@ def test_one_server_answers_the_tasks_and_judges_them(model, url, tmp_path, monk
 def test_the_judge_reads_the_servers_greedy_reply(model, url, monkeypatch):
     monkeypatch.setenv("MKB_JUDGE_MAX_TOKENS", str(NEW_TOKENS))
     ((prompt, reply),) = ServerBackend(model, url=url).ask(["Name a colour."])
-    assert reply.strip() == greedy_reply(model, prompt).strip()
+    assert reply == greedy_reply(model, prompt)
 
 
 def test_mkb_run_takes_the_server_as_its_backend(model, url, tmp_path):

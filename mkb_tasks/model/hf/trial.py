@@ -60,17 +60,18 @@ def _failure(lm: HFLM, paged: bool) -> str:
         slots.add(pack)
         found = [*capture.states, slots.step(Forward(lm), [prompt[-1] for prompt in _PROMPTS])]
         expected = [*(states[:, -2] for states in plain.hidden_states), plain.logits[:, -1]]
-        errors = [_error(*pair) for pair in zip(found, expected, strict=True)]
+        errors = [_errors(*pair) for pair in zip(found, expected, strict=True)]
     except Exception as error:  # A model may be built in any way.
         return f"the model cannot run packed prompts ({type(error).__name__})"
-    exact = lm.model.dtype.itemsize >= 4 and lm.mixed_precision_dtype is None
-    passed = all(error < (1e-3 if exact else 0.06) for error in errors)
+    if lm.model.dtype.itemsize >= 4 and lm.mixed_precision_dtype is None:
+        passed = all(some.max() < 1e-4 for some in errors)
+    else:  # Rounding may send one prompt's token to another expert, while a fault spoils two prompts.
+        passed = all(some.median() < 0.06 for some in errors)
     return "" if passed else "packed prompts do not match a plain forward pass of this model"
 
 
 @torch.no_grad()
-def _error(found: torch.Tensor, expected: torch.Tensor) -> float:
-    """The middle prompt's: rounding may send one token to another expert, while a fault spoils two prompts."""
+def _errors(found: torch.Tensor, expected: torch.Tensor) -> torch.Tensor:
+    """[prompt], relative."""
     expected = expected.float()
-    errors = (found.to(expected.device) - expected).norm(dim=-1) / expected.norm(dim=-1).clamp_min(1e-12)
-    return float(errors.median())
+    return (found.to(expected.device) - expected).norm(dim=-1) / expected.norm(dim=-1).clamp_min(1e-12)
