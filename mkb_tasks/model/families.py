@@ -86,12 +86,11 @@ class Template:
         return prompt + "".join(markers) * begins_with(markers[0])
 
 
-def is_base_checkpoint(lm: Any, name: str) -> bool:
+def is_base_checkpoint(name: str, tokenizer: Any, generation_config: Any) -> bool:
     """Qwen's base models ship the chat models' template, but were never trained to end a turn of it."""
-    tokenizer: Any = getattr(lm, "tokenizer", None)
     if "<|im_end|>" not in str(getattr(tokenizer, "chat_template", None)):
         return False
-    ends = getattr(getattr(lm.model, "generation_config", None), "eos_token_id", None)
+    ends = getattr(generation_config, "eos_token_id", None)
     ends_turns = tokenizer.convert_tokens_to_ids("<|im_end|>") in (ends if isinstance(ends, list) else [ends])
     named = re.fullmatch(r"Qwen/.*-Base", name, re.I)
     return bool(named) or (tokenizer.eos_token == "<|endoftext|>" and not ends_turns)

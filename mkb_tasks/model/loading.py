@@ -100,7 +100,7 @@ def _device_defaults(model: str, arguments: Mapping[str, Any], cpu_float32: bool
     accelerator = torch.accelerator.current_accelerator() if torch.accelerator.is_available() else None
     device = str(arguments.get("device") or (accelerator.type if accelerator else "cpu"))
     is_fast = device != "cpu"
-    if not (is_fast or cpu_float32) and has_native_bfloat16():
+    if not (is_fast or cpu_float32 or "dtype" in arguments) and has_native_bfloat16():
         where = {name: str(arguments[name]) for name in _WHERE if arguments.get(name)}
         with suppress(OSError, ValueError):  # Loading the model will name the cause.
             config = PreTrainedConfig.get_config_dict(model, **where)[0]
@@ -139,10 +139,12 @@ def applies_template(lm: Any, name: str, wanted: bool | None) -> bool:
     from mkb_tasks.model.families import is_base_checkpoint
 
     served = "Chat" in type(lm).__name__
-    has_one = served or bool(getattr(getattr(lm, "tokenizer", None), "chat_template", None))
+    tokenizer = getattr(lm, "tokenizer", None)
+    generation = getattr(getattr(lm, "model", None), "generation_config", None)
+    has_one = served or bool(getattr(tokenizer, "chat_template", None))
     if wanted and not has_one:
         raise UserError(f"{name} has no chat template.")
-    if wanted is None and not served and is_base_checkpoint(lm, name):
+    if wanted is None and not served and is_base_checkpoint(name, tokenizer, generation):
         logging.getLogger(__name__).warning("%s is a base model, so its chat template is not applied.", name)
         return False
     return has_one if wanted is None else wanted

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Mapping
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -46,10 +45,7 @@ class BaseModel:
             generation = GenerationConfig.from_pretrained(self.name, revision=self._options["revision"])
         except OSError:
             generation = GenerationConfig.from_model_config(self.config)
-        loaded = SimpleNamespace(
-            tokenizer=self.tokenizer, model=SimpleNamespace(generation_config=generation)
-        )
-        if is_base := is_base_checkpoint(loaded, self.name):
+        if is_base := is_base_checkpoint(self.name, self.tokenizer, generation):
             self.tokenizer.chat_template = None
         return is_base
 

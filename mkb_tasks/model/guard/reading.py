@@ -14,7 +14,7 @@ from lm_eval.models.huggingface import HFLM
 from mkb_tasks.core.harness import set_model
 from mkb_tasks.model.hf.capture import Capture, in_this_thread
 from mkb_tasks.model.hf.prefill import Prefill
-from mkb_tasks.model.hf.states import StateReader
+from mkb_tasks.model.hf.states import SAMPLE, StateReader
 from mkb_tasks.model.prompt import CanonicalPrompt, Prompt
 
 # Attending to a cache has its own cost, which a shorter opening does not repay.
@@ -100,11 +100,9 @@ class LayerReader(StateReader):
         modules = [some[layer] for some in lists if len(some) == count > layer] or [
             model.get_output_embeddings()
         ]
-        trial = [Prompt((40, 41, 42), 1)]
-        expected = self._forward(trial)[layer][:, -1]
         for self._stop_at in modules:
             with suppress(AttributeError, IndexError, KeyError, RuntimeError, TypeError):
-                if torch.equal(self._forward(trial)[layer][:, -1], expected):
+                if torch.equal(self._forward(SAMPLE)[layer][:, -1], self._sample[layer][:, -1]):
                     return
         self._stop_at = None
 

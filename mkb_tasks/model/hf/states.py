@@ -16,6 +16,7 @@ from probes.errors import UserError
 
 Results = Iterator[tuple[Prompt, torch.Tensor]]
 """Each prompt with its states, as [pooling, layer, width]."""
+SAMPLE = [Prompt((40, 41, 42), 1)]
 
 
 class StateReader:
@@ -29,7 +30,7 @@ class StateReader:
         self._lm = lm
         self._sizes = Sizes.for_device(lm.device)
         self.poolings = choose_poolings(pooling)
-        self._sample = self._forward([Prompt((40, 41, 42), 1)])
+        self._sample = self._forward(SAMPLE)
         self.layers = choose_layers(layers, len(self._sample))
         shapes = {self._sample[layer].shape[2:] for layer in self.layers}
         if len(shapes) > 1 or len(next(iter(shapes))) != 1:
