@@ -10,7 +10,7 @@ from mkb_tasks.render.blocks import Block, Finding, Note, Row, Table, in_words, 
 from mkb_tasks.report.sections.about import warnings
 from mkb_tasks.report.sections.knows import recalls
 from mkb_tasks.report.suite import SuiteResults
-from mkb_tasks.report.words import HEADLINES, KNOWN_ITEMS, UNKNOWN_ITEMS, row_name
+from mkb_tasks.report.words import HEADLINES, KNOWN_ITEMS, UNKNOWN_ITEMS, row_codes, row_name
 from mkb_tasks.runs.audit import CORRECTED, UNAUDITED
 from mkb_tasks.stats.controls import best_figure, own_probe
 from mkb_tasks.stats.figures import Estimates, Figure
@@ -50,7 +50,7 @@ def _largest(findings: list[Finding]) -> list[Finding]:
 def by_language(name: str, title: str, how: str, columns: Mapping[str, Column]) -> list[Table]:
     codes = english_first(code for column in columns.values() for code in column if code)
     rows: list[Row] = []
-    for code in [*codes, *[None] * (len(codes) > 1)]:
+    for code in row_codes(codes):
         figures = {heading: column.get(code, Figure(math.nan)) for heading, column in columns.items()}
         rows.append(
             {"Language": row_name(code), **{h: percent(f, shaded=not f.signed) for h, f in figures.items()}}

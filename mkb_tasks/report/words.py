@@ -1,5 +1,7 @@
 """The report's names for languages, classes, curves and controls."""
 
+from collections.abc import Collection
+
 from mkb_tasks.core.items import Kind
 from mkb_tasks.languages import language_name
 
@@ -28,6 +30,11 @@ CURVES = {
 }
 METRIC_NAMES = {"accuracy": "Accuracy", "balanced_accuracy": "Balanced accuracy", "auroc": "AUROC"}
 HEADLINES = {"baseline_score": "says", "hinted_score": "says with a hint", "auroc": "prefers (AUROC)"}
+
+
+def row_codes(languages: Collection[str]) -> list[str | None]:
+    """Each language, then None for their mean if there are several."""
+    return [*languages, None] if len(languages) > 1 else [*languages]
 
 
 def row_name(language: str | None) -> str:

@@ -172,9 +172,13 @@ _MOST_ITEMS = 2500
 def language_workers(languages: int, items: int) -> Iterator[ThreadPoolExecutor]:
     """Threads that split torch's own between them: a small factorisation gains little from a second core."""
     threads = torch.get_num_threads()
-    usable = threads if items >= _FEWEST_ITEMS or torch.cuda.is_available() else 1
-    count = 1 if torch.cuda.is_available() else min(languages, usable, 2 if items > _MOST_ITEMS else usable)
-    each = usable // count
+    if torch.cuda.is_available():
+        count, each = 1, threads
+    elif items < _FEWEST_ITEMS:
+        count, each = 1, 1
+    else:
+        count = min(languages, threads, 2 if items > _MOST_ITEMS else threads)
+        each = threads // count
     torch.set_num_threads(each)
     pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(each,))
     try:

@@ -68,11 +68,9 @@ def make_boards(runs: Mapping[str, Tasks], by: Condition, probes: Mapping[str, P
     for name, tasks in runs.items():
         _enter(name, tasks, boards, by, probes[name])
     for board in boards:
-        metric, ranked = (
-            board.metrics[0],
-            [one for one in board.standings if one.cautious and board.is_ranked],
-        )
-        for one, rank in zip(ranked, ranks([one.cautious for one in ranked if one.cautious]), strict=True):
+        metric = board.metrics[0]
+        ranked = [(one, one.cautious) for one in board.standings if one.cautious and board.is_ranked]
+        for (one, _), rank in zip(ranked, ranks([estimate for _, estimate in ranked]), strict=True):
             one.rank = rank
         board.standings.sort(key=lambda s: (s.rank or math.inf, s.rank and -s.averages[metric].value, s.name))
     return boards

@@ -16,8 +16,8 @@ from mkb_tasks.report.sections.layers import (
     onto_source,
     shown_source,
 )
-from mkb_tasks.report.sections.probing import best_cell, targets
-from mkb_tasks.report.words import CURVES, METRIC_NAMES, row_name
+from mkb_tasks.report.sections.probing import best_cell
+from mkb_tasks.report.words import CURVES, METRIC_NAMES, row_codes, row_name
 from mkb_tasks.stats.controls import PAPER, headline
 from mkb_tasks.stats.figures import Figure
 from mkb_tasks.stats.metrics import split_name
@@ -111,7 +111,7 @@ def _table(
 ) -> Table:
     """`columns` gives each heading's curve and metric."""
     rows: list[dict[str, Cell | str]] = []
-    for code in targets(after):
+    for code in row_codes(after.targets):
         rows.append({"Tested on": row_name(code)})
         for label, figure in columns.items():
             for when, sweep in (("before", before), ("after", after)):

@@ -9,7 +9,7 @@ import pandas as pd
 from mkb_tasks.core.outcomes import CONDITIONS
 from mkb_tasks.render.blocks import Cell, Row, Section, Table, percent
 from mkb_tasks.report.suite import SuiteResults
-from mkb_tasks.report.words import row_name
+from mkb_tasks.report.words import row_codes, row_name
 from mkb_tasks.stats.controls import best_figure
 from mkb_tasks.stats.figures import Figure
 from probes.estimate import MISSING, Estimate
@@ -22,7 +22,7 @@ def knows_versus_says(results: SuiteResults, sweep: SweepResult) -> Section:
         "In percent, with 95% intervals. † marks a gap that may be zero, or a probe that does not beat its controls. "
         "The last column is a count; the item browser lists those items."
     )
-    rows = (_row(results, sweep, code) for code in [*results.gaps, *[None] * (len(results.gaps) > 1)])
+    rows = (_row(results, sweep, code) for code in row_codes(results.gaps))
     table = Table.of("knows_versus_says", "The gap in recall", how, rows)
     how = (
         "The probe may raise as many false alarms as the model's own responses do. What it then catches beyond "

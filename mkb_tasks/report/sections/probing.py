@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from mkb_tasks.render.blocks import Cell, Row, Section, Table, percent, points
-from mkb_tasks.report.words import CURVES, METRIC_NAMES, row_name
+from mkb_tasks.report.words import CURVES, METRIC_NAMES, row_codes, row_name
 from mkb_tasks.stats import controls
 from mkb_tasks.stats.controls import CONTROLS, PAPER, best_controls
 from probes.estimate import Interval
@@ -17,7 +17,7 @@ MARKED = "† marks a figure that does not beat its controls."
 def best_layers(sweep: SweepResult) -> Section:
     tables = [probes_and_controls(sweep)]
     if OWN in sweep.best and len(sweep.targets) > 1:
-        rows = (_own_row(sweep, code) for code in targets(sweep))
+        rows = (_own_row(sweep, code) for code in row_codes(sweep.targets))
         tables.append(
             Table.of("probes_by_language", "Each language's own probe", f"In percent. {MARKED}", rows)
         )
@@ -49,11 +49,6 @@ def best_cell(sweep: SweepResult, curve: str, metric: str, target: str | None = 
     return percent(controls.best_figure(sweep, curve, metric, target), shaded=True)
 
 
-def targets(sweep: SweepResult) -> list[str | None]:
-    """Rows for a table: each language, then None for their mean if there are several."""
-    return [*sweep.targets, *[None] * (len(sweep.targets) > 1)]
-
-
 def probes_and_controls(sweep: SweepResult) -> Table:
     rows: list[Row] = []
     for curve in sweep.best:
@@ -74,7 +69,7 @@ def probes_and_controls(sweep: SweepResult) -> Table:
 
 def accuracy_rows(sweep: SweepResult) -> Iterator[Row]:
     """Each language under each curve, beside the noise control of an aligner that has one."""
-    for code in targets(sweep):
+    for code in row_codes(sweep.targets):
         row: dict[str, Cell | str] = {"Tested on": row_name(code)}
         for curve in sweep.best:
             noise = best_controls(sweep, curve, "accuracy", code).get(f"noise_{curve}")
